@@ -1,0 +1,140 @@
+package postgres
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-db/plumbline/sources"
+)
+
+// format_type looks past the snapshot, and gives this for a type that has just been dropped.
+const vanishedType = "???"
+
+var errTypeVanished = errors.New("a type was dropped while the catalog was being read")
+
+// describeTables builds the schema from the rows of detailQueries.
+func describeTables(selected *selection, rows *results, baseline *sources.Schema) (sources.Schema, error) {
+	schema := sources.Schema{Instance: selected.instance, Tables: make([]sources.Table, len(selected.tables))}
+	byOID := make(map[uint32]*sources.Table, len(selected.tables))
+	for i, table := range selected.tables {
+		schema.Tables[i] = sources.Table{
+			TableName: table.TableName, ID: formatOID(table.oid), Publication: table.publication,
+			ReplicaIdentity: sources.ReplicaIdentity{Mode: table.identity},
+		}
+		byOID[table.oid] = &schema.Tables[i]
+	}
+	if err := addColumns(byOID, rows); err != nil {
+		return sources.Schema{}, err
+	}
+	for i := range schema.Tables {
+		arrangeColumns(&schema.Tables[i])
+	}
+	addKeys(byOID, rows)
+	if baseline != nil {
+		shareColumns(schema.Tables, baseline.Tables)
+	}
+	return schema, nil
+}
+
+func addColumns(tables map[uint32]*sources.Table, rows *results) error {
+	types, texts := readTypes(rows), interner{}
+	counts := make(map[uint32]int, len(tables))
+	for r := range rows.rows("columns") {
+		counts[r.number(0)]++
+	}
+	for oid, table := range tables {
+		table.Columns = make([]sources.Column, 0, counts[oid])
+	}
+	for r := range rows.rows("columns") {
+		table, meaning := tables[r.number(0)], types.meaning(r.number(3))
+		if r.is(4, vanishedType) || meaning.vanished {
+			return errTypeVanished
+		}
+		if table != nil {
+			table.Columns = append(table.Columns, sources.Column{
+				ID: texts.get(r[1]), Name: texts.get(r[2]), Type: texts.get(r[4]), NotNull: r.flag(5) || meaning.notNull,
+				Underlying: meaning.underlying, Labels: meaning.labels,
+			})
+		}
+	}
+	return nil
+}
+
+// arrangeColumns puts the columns in order of attnum, and keeps those that the publication sends.
+func arrangeColumns(table *sources.Table) {
+	slices.SortFunc(table.Columns, func(a, b sources.Column) int {
+		return cmp.Or(cmp.Compare(len(a.ID), len(b.ID)), cmp.Compare(a.ID, b.ID))
+	})
+	if listed := strings.Fields(table.Publication.ColumnList); len(listed) > 0 {
+		table.Columns = slices.DeleteFunc(table.Columns, func(c sources.Column) bool { return !slices.Contains(listed, c.ID) })
+	}
+}
+
+func addKeys(tables map[uint32]*sources.Table, rows *results) {
+	for r := range rows.rows("keys") {
+		table, attnums := tables[r.number(0)], strings.Fields(r.text(1))
+		if table == nil {
+			continue
+		}
+		// The columns past indnkeyatts are those of INCLUDE.
+		columns, visible := columnNames(table, attnums[:min(len(attnums), int(r.number(2)))])
+		primary, chosen, immediate := r.flag(3), r.flag(4), r.flag(5)
+		if visible {
+			table.Keys = append(table.Keys, sources.Key{Primary: primary, Columns: columns})
+		}
+		if identity := &table.ReplicaIdentity; identity.Mode == "index" && chosen || identity.Mode == "default" && primary && immediate {
+			identity.Columns = columns
+		}
+	}
+	for _, table := range tables {
+		slices.SortFunc(table.Keys, compareKeys)
+		if table.ReplicaIdentity.Mode == "index" && table.ReplicaIdentity.Columns == nil {
+			table.ReplicaIdentity.Mode = "nothing" // what PostgreSQL does once the index is dropped
+		}
+	}
+}
+
+func compareKeys(a, b sources.Key) int {
+	switch {
+	case a.Primary:
+		return -1
+	case b.Primary:
+		return 1
+	}
+	return slices.Compare(a.Columns, b.Columns)
+}
+
+func columnNames(table *sources.Table, attnums []string) (names []string, all bool) {
+	for _, attnum := range attnums {
+		if i := slices.IndexFunc(table.Columns, func(c sources.Column) bool { return c.ID == attnum }); i >= 0 {
+			names = append(names, table.Columns[i].Name)
+		}
+	}
+	return names, len(names) == len(attnums)
+}
+
+// shareColumns makes unchanged tables use the baseline's memory, since the checker keeps its answer.
+func shareColumns(tables, baseline []sources.Table) {
+	for i := range tables {
+		j, found := slices.BinarySearchFunc(baseline, tables[i].TableName, func(t sources.Table, name sources.TableName) int {
+			return t.Compare(name)
+		})
+		if found && tables[i].Equal(&baseline[j]) {
+			tables[i] = baseline[j]
+		}
+	}
+}
+
+// An interner keeps one copy of each name and type, which recur in table after table.
+type interner map[string]string
+
+func (in interner) get(text []byte) string {
+	kept, found := in[string(text)]
+	if !found {
+		kept = string(text)
+		in[kept] = kept
+	}
+	return kept
+}

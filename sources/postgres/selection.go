@@ -1,0 +1,115 @@
+package postgres
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/plumbline-db/plumbline/internal/sqlerr"
+	"github.com/plumbline-db/plumbline/sources"
+)
+
+// A relation is a table as pg_class lists it.
+type relation struct {
+	sources.TableName
+	oid, namespace uint32
+	parent         uint32 // 0 unless it is a partition
+	partitioned    bool
+	logged         bool
+	identity       string
+	publication    sources.Publication
+}
+
+// A selection is the tables whose columns and keys a check goes on to read.
+type selection struct {
+	instance string
+	tables   []*relation // in order of name
+	oids     []byte      // theirs, as an array
+}
+
+var identityModes = map[string]string{"d": "default", "f": "full", "i": "index", "n": "nothing"}
+
+func readRelations(rows *results) map[uint32]*relation {
+	relations := map[uint32]*relation{}
+	for r := range rows.rows("tables") {
+		relations[r.number(0)] = &relation{
+			oid: r.number(0), namespace: r.number(1), TableName: sources.TableName{Namespace: r.text(2), Name: r.text(3)},
+			partitioned: r.is(4, "p"), logged: r.is(5, "p"), identity: identityModes[string(r[6])], parent: r.number(7),
+		}
+	}
+	return relations
+}
+
+func (c *checker) selectTables(rows *results) (*selection, error) {
+	selected := &selection{}
+	for r := range rows.rows("instance") {
+		selected.instance = "system " + r.text(0) + ", database " + r.text(1)
+	}
+	relations := readRelations(rows)
+	if c.publication != "" {
+		p := readPublication(rows)
+		for _, table := range relations {
+			table.publication = p.sends(table, relations)
+		}
+		if err := c.requirePublished(p, relations); err != nil {
+			return nil, err
+		}
+	}
+	watched := c.watched(selected.instance)
+	for _, table := range relations {
+		if watched(table) {
+			selected.tables = append(selected.tables, table)
+		}
+	}
+	slices.SortFunc(selected.tables, func(a, b *relation) int { return a.Compare(b.TableName) })
+	oids := make([]string, len(selected.tables))
+	for i, table := range selected.tables {
+		oids[i] = formatOID(table.oid)
+	}
+	selected.oids = array(oids)
+	return selected, nil
+}
+
+// watched picks the baseline's tables, under either name or oid, and those in scope. Without a publication to say
+// otherwise, a partitioned table stands for its partitions, so that a new month's partition is no change.
+func (c *checker) watched(instance string) func(*relation) bool {
+	names, oids := map[sources.TableName]bool{}, map[string]bool{}
+	if c.baseline != nil {
+		for i := range c.baseline.Tables {
+			table := &c.baseline.Tables[i]
+			names[table.TableName], oids[table.ID] = true, c.baseline.Instance == instance
+		}
+	}
+	includes, named := c.source.Scope.Matcher(false), sources.Scope{Tables: c.source.Scope.Tables}.Matcher(false)
+	return func(table *relation) bool {
+		switch {
+		case names[table.TableName] || oids[formatOID(table.oid)]:
+			return true
+		case c.publication == "" && table.parent != 0:
+			return named(table.TableName)
+		}
+		return !table.publication.Absent && includes(table.TableName)
+	}
+}
+
+// requirePublished refuses a first baseline that lacks what the statement names. Later, its absence is a change.
+func (c *checker) requirePublished(p publication, relations map[uint32]*relation) error {
+	if c.baseline != nil {
+		return nil
+	}
+	if p.oid == "" {
+		return sqlerr.New(sqlerr.UndefinedObject, "publication %q does not exist upstream", c.publication).
+			WithHint("Create it in database %q, or leave PUBLICATION out.", c.source.Connection.Options.Get("DATABASE"))
+	}
+	for _, table := range relations {
+		if table.publication.Absent && slices.Contains(c.source.Scope.Tables, table.TableName) {
+			hint := "Add it with ALTER PUBLICATION ... ADD TABLE."
+			if table.partitioned || table.parent != 0 {
+				hint = "A publication sends the root of a partitioned table under publish_via_partition_root, and otherwise its partitions."
+			}
+			return sqlerr.New(sqlerr.UndefinedTable, "table %q is not in publication %q", table, c.publication).WithHint("%s", hint)
+		}
+	}
+	return nil
+}
+
+func formatOID(oid uint32) string { return strconv.FormatUint(uint64(oid), 10) }
