@@ -1,0 +1,40 @@
+package catalog
+
+import (
+	"sync"
+
+	"github.com/hashicorp/go-memdb"
+)
+
+// A Reader is a Snapshot or a Txn.
+type Reader interface {
+	read() *memdb.Txn
+}
+
+// A Snapshot is the whole state at one commit. It is safe for concurrent use, and needs no closing.
+type Snapshot struct {
+	txn         *memdb.Txn
+	versions    map[string]*version
+	collections []Declared
+}
+
+// A version is one state of one collection, shared by snapshots until the collection changes.
+type version struct {
+	once sync.Once
+	rows any // []*T, made at the first scan: go-memdb iterates many times slower than a slice
+}
+
+func (s *Snapshot) read() *memdb.Txn { return s.txn }
+
+// Same reports whether none of the collections was written to between two snapshots.
+func (s *Snapshot) Same(other *Snapshot, collections ...Declared) bool {
+	for _, c := range collections {
+		if other == nil || s.versions[c.Name()] != other.versions[c.Name()] {
+			return false
+		}
+	}
+	return true
+}
+
+// Collections lists what the catalog holds.
+func (s *Snapshot) Collections() []Declared { return s.collections }
