@@ -1,0 +1,91 @@
+package sqltest_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/plumbline-db/plumbline/sqltest"
+)
+
+const staleScript = `# kept
+query colnames
+SELECT 'é' AS a, 'in ${place}' AS b
+# kept too
+
+statement count 5
+SELECT 1
+
+hash-threshold 1
+
+query II
+SELECT 1, 2
+----
+stale
+
+statement error
+SELECT 1/0
+----
+
+query
+SELECT 1/0
+----
+1
+`
+
+const freshScript = `# kept
+query colnames
+SELECT 'é' AS a, 'in ${place}' AS b
+----
+a | b
+é | in ${place}
+# kept too
+
+statement count 1
+SELECT 1
+
+hash-threshold 1
+
+query II
+SELECT 1, 2
+----
+2 values hashing to 6ddb4095eb719e2a9f0a3f95677d24e0
+
+statement error
+SELECT 1/0
+----
+ERROR 22012: division by zero
+
+query
+SELECT 1/0
+----
+1
+`
+
+func TestRewriteChangesOnlyResults(t *testing.T) {
+	t.Parallel()
+	for name, save := range map[string]func(string) (string, error){
+		"plain":        func(s string) (string, error) { return s, nil },
+		"BOM and CRLF": func(s string) (string, error) { return "\ufeff" + strings.ReplaceAll(s, "\n", "\r\n"), nil },
+		"UTF-16":       unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String,
+	} {
+		stale, err := save(staleScript)
+		must(t, err)
+		fresh, err := save(freshScript)
+		must(t, err)
+		path := writeScript(t, stale)
+		options := sqltest.Options{URL: postgresURL(t), Rewrite: true, Variables: map[string]string{"place": "Bergen"}}
+		for _, rewritten := range []int{4, 0} {
+			report, err := sqltest.RunFile(t.Context(), path, options)
+			must(t, err)
+			if report.Rewritten != rewritten || len(report.Failures) != 1 {
+				t.Errorf("%s: got %+v, want %d rewritten and the last record failing", name, report, rewritten)
+			}
+			if got, err := os.ReadFile(path); string(got) != fresh {
+				t.Errorf("%s: got %v and\n%s", name, err, got)
+			}
+		}
+	}
+}
