@@ -1,0 +1,39 @@
+SERVERS := bash internal/testserver/servers.sh
+
+# Extra flags for go test, such as TESTFLAGS=-race, and for `plumbline serve`.
+TESTFLAGS ?=
+ARGS ?=
+
+# Each pair is a PostgreSQL version and a MySQL version.
+VERSIONS ?= 15:8.0 18:8.4 18:9 15:mariadb
+PACKAGES ?= ./...
+
+.PHONY: build run test test-servers test-versions lint
+
+build:
+	go build -o bin/plumbline ./cmd/plumbline
+
+run: build
+	bin/plumbline serve $(ARGS)
+
+test: test-servers
+	go test -timeout 20m $(TESTFLAGS) $(PACKAGES)
+
+test-servers:
+	@$(SERVERS) install postgres $(PLUMBLINE_TEST_POSTGRES)
+	@$(SERVERS) install mysql $(PLUMBLINE_TEST_MYSQL)
+
+# A version that cannot be installed is a failure here, never a skip.
+test-versions:
+	@set -e; for pair in $(VERSIONS); do \
+		export PLUMBLINE_TEST_POSTGRES=$${pair%:*} PLUMBLINE_TEST_MYSQL=$${pair#*:}; \
+		echo "== PostgreSQL $$PLUMBLINE_TEST_POSTGRES, MySQL $$PLUMBLINE_TEST_MYSQL"; \
+		CI=true $(MAKE) --no-print-directory test-servers; \
+		$(MAKE) --no-print-directory test; \
+	done
+
+lint:
+	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "Run gofmt -w on: $$unformatted"; exit 1; }
+	go vet ./...
+	bash .ci/golangci-lint run ./...
+	go mod tidy -diff
