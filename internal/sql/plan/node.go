@@ -27,6 +27,11 @@ type Query struct {
 	Params  []*types.Type
 	// Tables are the tables and views that the statement names itself.
 	Tables []*Table
+	// Change is set when the statement is an INSERT, UPDATE or DELETE.
+	Change *Change
+	// Cacheable is false when a literal was read by the session's settings, clock or names, as 'now', a timestamptz and
+	// a regclass are. Otherwise the plan holds for as long as its names resolve to the same Tables.
+	Cacheable bool
 }
 
 // An Output is a column of the result, as RowDescription gives it.

@@ -1,0 +1,148 @@
+package parse
+
+import (
+	"strings"
+
+	"github.com/plumbline-db/plumbline/internal/sql/lex"
+	"github.com/plumbline-db/plumbline/internal/sqlerr"
+)
+
+// MaxDepth is the deepest that a statement may nest, in tokens. The C code that serialises a tree recurses without a
+// check, and overflows a thread's stack at about six times this.
+const MaxDepth = 4000
+
+func tooDeep() error {
+	return sqlerr.New(sqlerr.StatementTooComplex, "statement is nested too deeply").
+		WithDetail("An expression, or a chain of joins or set operations, may be at most %d tokens deep.", MaxDepth).
+		WithHint("Split the statement, or use IN, ANY or VALUES in place of a long chain.")
+}
+
+// screen reads text once, before the C parser does.
+func screen(text string) error {
+	var room [16]level
+	g := gauge{levels: room[:1]}
+	s := lex.Scanner{Text: text}
+	for {
+		t, err := s.Next()
+		if err != nil || t.Kind == lex.End {
+			// The parser words an unterminated string as PostgreSQL does, and reads no further than this.
+			break
+		}
+		if t.Kind == lex.Number {
+			if err := checkNumber(t); err != nil {
+				return err
+			}
+		}
+		if g = g.add(t); len(g.levels) > MaxDepth {
+			return tooDeep()
+		}
+	}
+	if g.total() > MaxDepth {
+		return tooDeep()
+	}
+	return nil
+}
+
+// checkNumber refuses 0x1F and 1_000, which the grammar reads and PostgreSQL 15 does not.
+func checkNumber(t lex.Token) error {
+	if !strings.ContainsAny(t.Text, "_xXoObB") {
+		return nil
+	}
+	return sqlerr.New(sqlerr.SyntaxError, `trailing junk after numeric literal at or near "%s"`, t.Text).At(t.Start)
+}
+
+// A gauge bounds the depth of the tree that tokens can parse to.
+//
+// A level is what stands in one pair of brackets, or between CASE and END. Its tokens fall into runs, which the
+// grammar keeps side by side in a list: commas, AND, OR and WHEN part them. A run is at most as deep as it is long,
+// plus the deepest level inside it. Joins and set operators nest across runs, so they are counted apart.
+type gauge struct {
+	levels   []level
+	afterDot bool // any keyword is a name here
+}
+
+type level struct {
+	isCase   bool
+	betweens int // BETWEENs whose AND is still to come
+	chain    int // joins and set operators
+	run      int // tokens in the current run
+	inner    int // the deepest level inside the current run
+	deepest  int // the deepest finished run
+}
+
+func (l *level) endRun() {
+	l.deepest = max(l.deepest, l.run+l.inner)
+	l.run, l.inner = 0, 0
+}
+
+// add takes and returns the gauge by value, which keeps a shallow statement's levels on the stack.
+func (g gauge) add(t lex.Token) gauge {
+	isKeyword := t.Kind == lex.Word && !g.afterDot
+	g.afterDot = t.Text == "."
+	top := &g.levels[len(g.levels)-1]
+	top.run++
+	switch {
+	case isKeyword:
+		return g.addWord(t, top)
+	case t.Kind != lex.Punct:
+	case t.Text == "(", t.Text == "[":
+		g.levels = append(g.levels, level{})
+	case t.Text == ")", t.Text == "]":
+		return g.leaveCases().leave()
+	case t.Text == ",", t.Text == ";":
+		g = g.leaveCases()
+		g.levels[len(g.levels)-1].endRun()
+	}
+	return g
+}
+
+func (g gauge) addWord(t lex.Token, top *level) gauge {
+	switch {
+	case t.Is("case"):
+		g.levels = append(g.levels, level{isCase: true})
+	case t.Is("end") && top.isCase:
+		return g.leave()
+	case t.Is("between"):
+		top.betweens++
+	case t.Is("and") && top.betweens > 0:
+		top.betweens--
+	case t.Is("and"), t.Is("or"), t.Is("when") && top.isCase:
+		top.endRun()
+	case t.Is("join"), t.Is("union"), t.Is("intersect"), t.Is("except"):
+		g = g.leaveCases()
+		top = &g.levels[len(g.levels)-1]
+		top.chain++
+		if !t.Is("join") {
+			top.endRun()
+		}
+	}
+	return g
+}
+
+// leaveCases closes the levels that were opened by a column label spelled "case".
+func (g gauge) leaveCases() gauge {
+	for g.levels[len(g.levels)-1].isCase {
+		g = g.leave()
+	}
+	return g
+}
+
+func (g gauge) leave() gauge {
+	last := len(g.levels) - 1
+	if last == 0 {
+		return g
+	}
+	closed, outer := &g.levels[last], &g.levels[last-1]
+	closed.endRun()
+	outer.inner = max(outer.inner, closed.chain+closed.deepest)
+	g.levels = g.levels[:last]
+	return g
+}
+
+func (g gauge) total() int {
+	for len(g.levels) > 1 {
+		g = g.leave()
+	}
+	g.levels[0].endRun()
+	return g.levels[0].chain + g.levels[0].deepest
+}
