@@ -3,7 +3,10 @@ package sqltest
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -14,6 +17,9 @@ const (
 
 // diff shows how got differs from want, from just before the first difference.
 func diff(want, got []string) string {
+	if norm.NFKC.String(strings.Join(want, "\n")) == norm.NFKC.String(strings.Join(got, "\n")) {
+		want, got = escapeAll(want), escapeAll(got) // they would look alike
+	}
 	var lines []string
 	for len(want) > 0 || len(got) > 0 {
 		missing, extra := nextCommonLine(want, got)
@@ -48,6 +54,14 @@ func nextCommonLine(want, got []string) (inWant, inGot int) {
 		}
 	}
 	return len(want), len(got)
+}
+
+func escapeAll(lines []string) []string {
+	escaped := make([]string, len(lines))
+	for i, line := range lines {
+		escaped[i] = strconv.QuoteToASCII(line)
+	}
+	return escaped
 }
 
 func indent(text string) string {

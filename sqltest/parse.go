@@ -26,7 +26,7 @@ func parse(file *script, options Options) ([]*record, error) {
 			p.next++
 		}
 		if p.next == len(p.lines) {
-			return records, nil
+			break
 		}
 		rec := &record{}
 		if err := p.record(rec); err != nil {
@@ -34,6 +34,10 @@ func parse(file *script, options Options) ([]*record, error) {
 		}
 		records = append(records, rec)
 	}
+	if len(records) == 0 {
+		return nil, fmt.Errorf("%s: the file holds no records", file.path)
+	}
+	return records, nil
 }
 
 func isBlank(line string) bool   { return strings.TrimSpace(line) == "" }

@@ -68,6 +68,7 @@ func TestWrongOutcomesFail(t *testing.T) {
 		"query\nSELECT 'NULL'\n----\nNULL":                                              `+ E"NULL"`,
 		"query\nSELECT 'a | b', 'c'\n----\na | b | c":                                   `+ E"a | b" | c`,
 		"query\nVALUES (1), (2), (4)\n----\n1\n3\n4":                                    "      1\n    - 3\n    + 2\n      4",
+		"query\nSELECT 'a b'\n----\na\u00a0b":                                           `- "a\u00a0b"`,
 		"query II\nSELECT 1\n----\n1":                                                   "expected 2 columns",
 		"query I rowsort\nVALUES (9), (10)\n----\n9\n10":                                "differs",
 		"retry 50ms\nquery\nSELECT 1\n----\n2":                                          "after retrying for 50ms",
@@ -86,6 +87,7 @@ func TestFilesThatCannotRun(t *testing.T) {
 	t.Parallel()
 	for script, want := range map[string]string{
 		"\nSELECT 1":                              `case.slt:2: unknown record "SELECT"`,
+		"# nothing":                               "holds no records",
 		"statement fine\nSELECT 1":                `expected "statement ok"`,
 		"statement ok\n\nSELECT 1":                "has no SQL",
 		"statement ok\nSELECT 1\n----\n1":         "takes no results",
