@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/plumbline-db/plumbline/sqltest"
@@ -66,15 +67,20 @@ SELECT 1/0
 
 func TestRewriteChangesOnlyResults(t *testing.T) {
 	t.Parallel()
-	for name, save := range map[string]func(string) (string, error){
-		"plain":        func(s string) (string, error) { return s, nil },
-		"BOM and CRLF": func(s string) (string, error) { return "\ufeff" + strings.ReplaceAll(s, "\n", "\r\n"), nil },
-		"UTF-16":       unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String,
+	for name, saved := range map[string]struct {
+		encoding encoding.Encoding
+		newline  string
+	}{
+		"plain":        {encoding.Nop, "\n"},
+		"BOM and CRLF": {unicode.UTF8BOM, "\r\n"},
+		"UTF-16":       {unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "\r\n"},
 	} {
-		stale, err := save(staleScript)
-		must(t, err)
-		fresh, err := save(freshScript)
-		must(t, err)
+		save := func(text string) string {
+			encoded, err := saved.encoding.NewEncoder().String(strings.ReplaceAll(text, "\n", saved.newline))
+			must(t, err)
+			return encoded
+		}
+		stale, fresh := save(staleScript), save(freshScript)
 		path := writeScript(t, stale)
 		options := sqltest.Options{URL: postgresURL(t), Rewrite: true, Variables: map[string]string{"place": "Bergen"}}
 		for _, rewritten := range []int{4, 0} {

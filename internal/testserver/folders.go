@@ -11,21 +11,22 @@ import (
 	"syscall"
 )
 
-// janitor is kept reachable: collecting it would close its pipe early.
-var janitor *watchdog
-
-// scratchRoot is removed when the test process ends. Unlike t.TempDir it
+// A scratchFolder is removed when the test process ends. Unlike t.TempDir it
 // outlives a test, is short enough for a socket, and other users can enter it.
-var scratchRoot = sync.OnceValues(func() (string, error) {
-	root, err := os.MkdirTemp("", "plumbline-test-")
-	if err != nil {
-		return "", err
+type scratchFolder struct {
+	path    string
+	janitor *watchdog // kept reachable: collecting it would close its pipe early
+}
+
+var scratchRoot = sync.OnceValues(func() (root scratchFolder, err error) {
+	if root.path, err = os.MkdirTemp("", "plumbline-test-"); err != nil {
+		return root, err
 	}
 	// The pause lets the servers die first.
-	if janitor, err = startWatchdog(`sleep 2; rm -rf "$1"`, root); err != nil {
-		return "", err
+	if root.janitor, err = startWatchdog(`sleep 2; rm -rf "$1"`, root.path); err != nil {
+		return root, err
 	}
-	return root, os.Chmod(root, 0o755)
+	return root, os.Chmod(root.path, 0o755)
 })
 
 // newFolder makes a scratch folder that belongs to owner.
@@ -34,7 +35,7 @@ func newFolder(owner *syscall.Credential) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	folder, err := os.MkdirTemp(root, "")
+	folder, err := os.MkdirTemp(root.path, "")
 	if err != nil {
 		return "", err
 	}
