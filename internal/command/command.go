@@ -57,6 +57,9 @@ type Context struct {
 	// Snapshot is what a Query will read. Run reads the latest state instead, from Catalog.
 	Snapshot *catalog.Snapshot
 	Role     string
+	// Offline is set while --init runs. A statement then contacts no upstream, as if it had VALIDATE = false, so that
+	// the server starts whether or not they are up.
+	Offline bool
 	// Notice sends a message: a WARNING if its code is sqlerr.Warning, else a NOTICE. It is called inside catalog
 	// transactions, so it only queues the message.
 	Notice func(*sqlerr.Error)
@@ -98,10 +101,7 @@ func (g *Grammar) Parse(text string) (*Statement, error) {
 		return nil, nil
 	}
 	statement := syntax.Parse(p)
-	if p.token.Kind != lex.End {
-		p.Expected("the end of the statement")
-	}
-	switch {
+	switch p.expectEnd(); {
 	case p.err == nil:
 	case p.err.Code == sqlerr.SyntaxError && p.err.Hint == "":
 		return nil, p.err.WithHint("%s", syntax.Usage)

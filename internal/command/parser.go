@@ -44,6 +44,26 @@ func (p *Parser) Rest() string {
 	return rest
 }
 
+// Defer takes the rest of the statement, where its grammar depends on the catalog. The result parses it with read.
+func (p *Parser) Defer() func(read func(*Parser)) error {
+	start := *p
+	p.Rest()
+	return func(read func(*Parser)) error {
+		p := start
+		read(&p)
+		if p.expectEnd(); p.err != nil {
+			return p.err
+		}
+		return nil
+	}
+}
+
+func (p *Parser) expectEnd() {
+	if p.token.Kind != lex.End {
+		p.Expected("the end of the statement")
+	}
+}
+
 // FailAt records an error at an offset, unless there is one already.
 func (p *Parser) FailAt(offset int, err error) {
 	if p.err == nil {

@@ -1,0 +1,34 @@
+// Package atomicfile writes files that are either whole or absent, whenever the process or the power dies.
+package atomicfile
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+)
+
+// Create makes a file that only its owner can read. It fails with fs.ErrExist rather than replace one.
+// fill writes the content, to the file or by its name.
+func Create(path string, fill func(*os.File) error) error { return write(path, fill, os.Link) }
+
+// Replace is like Create, and replaces a file that exists.
+func Replace(path string, fill func(*os.File) error) error { return write(path, fill, os.Rename) }
+
+func write(path string, fill func(*os.File) error, publish func(from, to string) error) error {
+	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(file.Name()) }() // gone already after a rename
+	if err := errors.Join(fill(file), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	if err := publish(file.Name(), path); err != nil {
+		return err
+	}
+	folder, err := os.Open(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
+}
