@@ -1,0 +1,13 @@
+// Package builtin lists PostgreSQL's functions, operators and casts, one sub-package per chapter of its manual.
+package builtin
+
+import "github.com/plumbline-db/plumbline/internal/sql/fn"
+
+var chapters = []func(*fn.Registry){}
+
+// Register declares everything that needs neither a catalog nor a session.
+func Register(r *fn.Registry) {
+	for _, register := range chapters {
+		register(r)
+	}
+}
