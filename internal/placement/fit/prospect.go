@@ -29,7 +29,9 @@ type Prospect struct {
 }
 
 // Impossible reports whether no placement meets the config, even with every node alive.
-func (p Prospect) Impossible() bool { return p.Feasibility == Outgrown || p.Feasibility == Contradictory }
+func (p Prospect) Impossible() bool {
+	return p.Feasibility == Outgrown || p.Feasibility == Contradictory
+}
 
 // Placement says whether the replicas of a config can be placed. It ignores lease preferences.
 func (f *Fleet) Placement(c *zone.Config) Prospect {

@@ -124,3 +124,9 @@ func (s *sweep) leave() {
 	}
 	s.at, s.atEnd = c.End, c.End == ""
 }
+
+// Has reports whether a name is that of an object, or of a level above one.
+func (s *System) Has(name conformance.Name) bool {
+	i, _ := slices.BinarySearchFunc(s.Names, name, zone.Compare)
+	return i < len(s.Names) && zone.Truncate(s.Names[i], zone.LevelOf(name)) == name
+}

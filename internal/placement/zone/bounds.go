@@ -1,6 +1,7 @@
 package zone
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -51,12 +52,15 @@ func ParseBounds(settings conformance.Settings) (*Bounds, error) {
 	return b, nil
 }
 
-// CheckBoundName refuses the name of something that cannot be bounded.
+// BoundNames lists what can be bounded.
+func BoundNames() []string { return slices.Concat(fieldNames[:GCTTL+1], []string{Allowed, Fallback}) }
+
+// CheckBoundName refuses a name that is not among BoundNames.
 func CheckBoundName(name string) error {
-	if f, err := ParseField(name); err == nil && f.IsNumber() || name == Allowed || name == Fallback {
-		return nil
+	if !slices.Contains(BoundNames(), name) {
+		return fmt.Errorf("unknown bound %q; the bounds are %s", name, strings.Join(BoundNames(), ", "))
 	}
-	return fmt.Errorf("unknown bound %q; the bounds are %s, %s, %s", name, strings.Join(fieldNames[:GCTTL+1], ", "), Allowed, Fallback)
+	return nil
 }
 
 // Settings returns the bounds in their usual spelling. The result must not be changed.
@@ -116,3 +120,24 @@ func (b *Bounds) Oddities() []string {
 
 // Required returns the atoms that clamping can put into a config.
 func (b *Bounds) Required() []constraint.Atom { return b.fallback.Atoms() }
+
+// Over returns base, which may be nil, with the bounds that b sets replaced.
+func (b *Bounds) Over(base *Bounds) *Bounds {
+	if base == nil {
+		return b
+	}
+	merged := *base
+	merged.restricted = base.restricted || b.restricted
+	merged.settings = maps.Clone(base.settings)
+	maps.Copy(merged.settings, b.settings)
+	for f, limits := range b.numbers {
+		merged.numbers[f] = cmp.Or(limits, base.numbers[f])
+	}
+	if _, set := b.settings[Allowed]; set {
+		merged.allowed = b.allowed
+	}
+	if _, set := b.settings[Fallback]; set {
+		merged.fallback = b.fallback
+	}
+	return &merged
+}
