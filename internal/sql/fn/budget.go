@@ -48,6 +48,14 @@ func (b *Budget) Reserve(n int64) error {
 // Release gives back n reserved bytes.
 func (b *Budget) Release(n int64) { b.used -= n }
 
+// Trim returns to the Pool what has been released, for a Budget that outlives a statement.
+func (b *Budget) Trim() {
+	if spare := b.taken - b.used; spare > 0 {
+		b.Pool.used.Add(-spare)
+		b.taken = b.used
+	}
+}
+
 // Close gives everything back. The Budget can be used again.
 func (b *Budget) Close() {
 	if b.taken > 0 {

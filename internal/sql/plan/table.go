@@ -38,6 +38,8 @@ type Index struct {
 	Name    string
 	Columns []int
 	Unique  bool
+	// Constraint is set when the index stands for a temporary table's UNIQUE or, with Primary, its PRIMARY KEY.
+	Constraint, Primary bool
 	// Ordered indexes also serve a range on the column after the equal ones. The others need every column.
 	Ordered bool
 }
