@@ -78,6 +78,7 @@ func Open(config Config) (*Catalog, error) {
 
 func (c *Catalog) load() error {
 	tx := c.begin()
+	tx.loading = true
 	defer tx.txn.Abort()
 	for _, collection := range c.config.Collections {
 		if !collection.Durable() {

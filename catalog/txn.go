@@ -12,12 +12,16 @@ type Txn struct {
 	txn     *memdb.Txn
 	before  *Snapshot
 	changes map[string]changeSet
+	loading bool
 }
 
 func (tx *Txn) read() *memdb.Txn { return tx.txn }
 
 // Before returns the state that the transaction started from.
 func (tx *Txn) Before() *Snapshot { return tx.before }
+
+// Loading reports whether this is the transaction in which Open reads the Store. Nothing that it writes is stored.
+func (tx *Txn) Loading() bool { return tx.loading }
 
 // Touched reports whether the transaction has written to the collection.
 func (tx *Txn) Touched(c Declared) bool { return tx.changes[c.Name()] != nil }

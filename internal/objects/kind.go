@@ -56,7 +56,7 @@ func (k *Kind[T, P]) Named(r catalog.Reader, name string) (*T, error) {
 	if record := k.Find(r, name); record != nil {
 		return record, nil
 	}
-	return nil, missing(k.noun, name)
+	return nil, Missing(k.noun, name)
 }
 
 // NameOf returns the name of the object with that id, or "".
@@ -76,19 +76,27 @@ func (k *Kind[T, P]) Using(r catalog.Reader, id string) []*T { return k.By(r, "u
 func (k *Kind[T, P]) Admit(
 	c *command.Context, r catalog.Reader, mode command.CreateMode, name string, same func(old *T) bool,
 ) (old *T, proceed bool, err error) {
-	old = k.Find(r, name)
-	switch {
-	case old == nil, mode == command.OrReplace:
-		return old, true, nil
-	case mode == command.CreateNew:
-		return old, false, taken(k.noun, name).WithHint("Use CREATE OR REPLACE to change it, or IF NOT EXISTS to keep it.")
-	case same(old):
-		c.Noticef(`%s "%s" already exists, skipping`, k.noun, name)
-	default:
-		c.Notice(sqlerr.New(sqlerr.Warning, `%s "%s" already exists with another definition, skipping`, k.noun, name).
-			WithHint("Use CREATE OR REPLACE %s to change it.", strings.ToUpper(k.noun)))
+	if old = k.Find(r, name); old == nil {
+		return nil, true, nil
 	}
-	return old, false, nil
+	proceed, err = Exists(c, mode, k.noun, name, mode == command.IfNotExists && same(old))
+	return old, proceed, err
+}
+
+// Exists decides what a CREATE does when its name is taken, by an object with the same definition or another.
+func Exists(c *command.Context, mode command.CreateMode, noun, name string, same bool) (replace bool, err error) {
+	switch {
+	case mode == command.OrReplace:
+		return true, nil
+	case mode == command.CreateNew:
+		return false, Taken(noun, name).WithHint("Use CREATE OR REPLACE to change it, or IF NOT EXISTS to keep it.")
+	case same:
+		c.Noticef(`%s "%s" already exists, skipping`, noun, name)
+	default:
+		c.Notice(sqlerr.New(sqlerr.Warning, `%s "%s" already exists with another definition, skipping`, noun, name).
+			WithHint("Use CREATE OR REPLACE %s to change it.", strings.ToUpper(noun)))
+	}
+	return false, nil
 }
 
 // Store puts a new record under a new id, or in the place of old, under its id.
@@ -101,11 +109,13 @@ func (k *Kind[T, P]) Store(tx *catalog.Txn, record, old *T) {
 	k.Put(tx, record)
 }
 
-func missing(noun, name string) *sqlerr.Error {
+// Missing is the error for a name that no object has.
+func Missing(noun, name string) *sqlerr.Error {
 	return sqlerr.New(sqlerr.UndefinedObject, `%s "%s" does not exist`, noun, name)
 }
 
-func taken(noun, name string) *sqlerr.Error {
+// Taken is the error for a name that an object has already.
+func Taken(noun, name string) *sqlerr.Error {
 	return sqlerr.New(sqlerr.DuplicateObject, `%s "%s" already exists`, noun, name)
 }
 

@@ -72,7 +72,7 @@ func parseShowCreate(p *command.Parser, class Class) *command.Statement {
 		header := class.find(s, name)
 		if header == nil {
 			noun, _, _ := class.names()
-			return "", missing(noun, name)
+			return "", Missing(noun, name)
 		}
 		return class.createSQL(s, header.ID), nil
 	})
@@ -81,7 +81,7 @@ func parseShowCreate(p *command.Parser, class Class) *command.Statement {
 // Absent is the outcome of a statement whose object does not exist: a notice with IF EXISTS, else an error.
 func Absent(c *command.Context, ifExists bool, noun, name string) error {
 	if !ifExists {
-		return missing(noun, name)
+		return Missing(noun, name)
 	}
 	c.Noticef(`%s "%s" does not exist, skipping`, noun, name)
 	return nil
@@ -101,7 +101,7 @@ func parseRename(p *command.Parser, class Class) *command.Statement {
 			return Absent(c, ifExists, noun, name)
 		}
 		if class.find(tx, newName) != nil {
-			return taken(noun, newName)
+			return Taken(noun, newName)
 		}
 		return class.rename(tx, header.ID, newName)
 	})

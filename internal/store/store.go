@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 	"syscall"
 
 	"go.etcd.io/bbolt"
@@ -33,6 +35,8 @@ func (s *Store) Load(collection string, each func(key string, value []byte) erro
 
 // Commit implements catalog.Store.
 func (s *Store) Commit(writes []catalog.Write) error {
+	// bbolt splits pages only at the commit, so many keys in any other order would take quadratic time.
+	writes = slices.SortedStableFunc(slices.Values(writes), func(a, b catalog.Write) int { return strings.Compare(a.Key, b.Key) })
 	err := update(s.db, func(w *writer) error {
 		for _, write := range writes {
 			if err := w.Put(write.Collection, write.Key, write.Value); err != nil {
