@@ -8,6 +8,7 @@ package conformance
 import (
 	"context"
 	"io/fs"
+	"time"
 
 	"github.com/plumbline-db/plumbline/sources"
 )
@@ -30,7 +31,9 @@ type Kind struct {
 	// Options are the only ones that the statement accepts after the connection or the file.
 	Options []sources.Option
 	// Check rejects options that cannot be right, without using the network. It may be nil.
-	Check    func(sources.Values) error
+	Check func(sources.Values) error
+	// Interval is how often to observe where the statement does not say. Zero means every ten seconds.
+	Interval time.Duration
 	Provider Provider
 }
 

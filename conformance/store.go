@@ -18,6 +18,8 @@ type Store struct {
 	// Attributes are the store's and its node's, such as "ssd".
 	Attributes []string
 	Live       bool
+	// Leaving marks a store that is being taken out of service. Its replicas count, but no placement may rely on it.
+	Leaving bool
 }
 
 // A Locality says where a store is, widest tier first. Its keys are distinct.

@@ -90,6 +90,7 @@ var storeFields = record[conformance.Store]{
 	optional("locality", readLocality, func(s *conformance.Store) *conformance.Locality { return &s.Locality }),
 	optional("attrs", readAttributes, func(s *conformance.Store) *[]string { return &s.Attributes }),
 	optional("live", readBool, func(s *conformance.Store) *bool { return &s.Live }),
+	optional("leaving", readBool, func(s *conformance.Store) *bool { return &s.Leaving }),
 }
 
 func readStore(c cursor, _ *document) (conformance.Store, error) {

@@ -113,7 +113,7 @@ type view struct {
 func (f *Fleet) usable(v view, column Column) Column {
 	column = slices.Clone(column)
 	for i, store := range f.stores {
-		if v.liveOnly && !store.Live || v.atLeast == Yes && !store.Described {
+		if store.Leaving || v.liveOnly && !store.Live || v.atLeast == Yes && !store.Described {
 			column[i] = No
 		}
 	}

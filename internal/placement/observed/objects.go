@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/plumbline-db/plumbline/conformance"
 	"github.com/plumbline-db/plumbline/internal/placement/zone"
@@ -17,10 +19,18 @@ type Extent struct {
 	Object int
 }
 
+// maxName is the longest name that a statement can give.
+const maxName = 1024
+
 func normalize(n conformance.Name) (conformance.Name, error) {
 	n.Tenant = cmp.Or(n.Tenant, conformance.SystemTenant)
 	if n.Table == "" && (n.Schema != "" || n.Index != "" || n.Partition != "") {
 		return n, errors.New("a schema, an index or a partition is named without a table")
+	}
+	for _, part := range [...]string{n.Tenant, n.Database, n.Schema, n.Table, n.Index, n.Partition} {
+		if len(part) > maxName || !utf8.ValidString(part) || strings.IndexByte(part, 0) >= 0 {
+			return n, fmt.Errorf("the name %.40q is not UTF-8 text of at most %d bytes", part, maxName)
+		}
 	}
 	return n, nil
 }

@@ -143,6 +143,7 @@ func (r *Ranges) pack(i int, from *conformance.Range, stores *storeTable) error 
 		case replica.Leaseholder:
 			entry.lease = uint8(n + 1)
 		}
+		stores.list[store].Replicas++
 		r.replicas = append(r.replicas, Replica{Store: store, Role: replica.Role, Lagging: replica.Lagging})
 	}
 	r.entries[i+1].firstReplica = uint32(len(r.replicas))

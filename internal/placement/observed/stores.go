@@ -21,6 +21,8 @@ type Store struct {
 	// Described is false for a store that only ranges mention. Nothing but its ID is known. It counts as live, so that
 	// no violation is reported that the facts do not prove.
 	Described bool
+	// Replicas is how many it holds.
+	Replicas int
 }
 
 // Label is what messages call the store.
