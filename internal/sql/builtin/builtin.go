@@ -1,9 +1,20 @@
 // Package builtin lists PostgreSQL's functions, operators and casts, one sub-package per chapter of its manual.
 package builtin
 
-import "github.com/plumbline-db/plumbline/internal/sql/fn"
+import (
+	"github.com/plumbline-db/plumbline/internal/sql/builtin/aggregate"
+	"github.com/plumbline-db/plumbline/internal/sql/builtin/cast"
+	"github.com/plumbline-db/plumbline/internal/sql/builtin/compare"
+	"github.com/plumbline-db/plumbline/internal/sql/builtin/mathfn"
+	"github.com/plumbline-db/plumbline/internal/sql/fn"
+)
 
-var chapters = []func(*fn.Registry){}
+var chapters = []func(*fn.Registry){
+	aggregate.Register,
+	cast.Register,
+	compare.Register,
+	mathfn.Register,
+}
 
 // Register declares everything that needs neither a catalog nor a session.
 func Register(r *fn.Registry) {

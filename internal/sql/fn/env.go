@@ -1,7 +1,9 @@
 package fn
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/plumbline-db/plumbline/internal/sql/types"
@@ -51,4 +53,24 @@ type Call struct {
 	// Memo belongs to the implementation, for what it can reuse between rows, such as a compiled pattern.
 	// It may outlive the statement, so what it holds must be checked against the arguments and settings.
 	Memo any
+	// Packed is set when a variadic "any" was given as VARIADIC array, which is then the last argument.
+	Packed bool
+	// Sort is how each column of an ordered-set aggregate's rows was sorted.
+	Sort []Direction
+}
+
+// A Direction is how one column is sorted.
+type Direction struct{ Descending, NullsFirst bool }
+
+// Rest returns the values and types of a variadic "any" that starts at argument first, however they were given.
+// They are not known when they were given as a NULL array.
+func (c *Call) Rest(args []types.Value, first int) (values []types.Value, valueTypes []*types.Type, known bool) {
+	if !c.Packed {
+		return args[first:], c.ArgTypes[first:], true
+	}
+	if args[first].IsNull() {
+		return nil, nil, false
+	}
+	array := args[first].Array()
+	return array.Values, slices.Repeat([]*types.Type{cmp.Or(c.ArgTypes[first].Elem, array.Elem)}, len(array.Values)), true
 }

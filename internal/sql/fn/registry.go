@@ -92,49 +92,6 @@ func (r *Registry) addCast(c *Cast) {
 	r.castByTypes[[2]types.OID{c.From.OID, c.To.OID}] = c
 }
 
-var comparisons = []struct {
-	kind                  Comparison
-	symbol, suffix, words string
-}{
-	{Equal, "=", "eq", "equal"},
-	{NotEqual, "<>", "ne", "not equal"},
-	{Less, "<", "lt", "less than"},
-	{LessOrEqual, "<=", "le", "less than or equal"},
-	{Greater, ">", "gt", "greater than"},
-	{GreaterOrEqual, ">=", "ge", "greater than or equal"},
-}
-
-// Comparisons declares the six comparison operators between two types that are held alike, so that order fits both.
-// Their functions are named prefix+"eq" and so on.
-func (r *Registry) Comparisons(prefix string, left, right *types.Type, order types.Order) {
-	for _, c := range comparisons {
-		signature := fmt.Sprintf("%s%s(%s, %s) bool", prefix, c.suffix, left.Name, right.Name)
-		f := r.Scalar(signature, c.words, func(_ *Call, args []types.Value) (types.Value, error) {
-			return types.NewBool(c.kind.Holds(order.Compare(args[0], args[1]))), nil
-		})
-		f.Compares, f.Order = c.kind, order
-		r.Operator(c.symbol, f)
-	}
-}
-
-// Holds reports whether the comparison is true of two values for which Compare returned order.
-func (c Comparison) Holds(order int) bool {
-	switch c {
-	case Equal:
-		return order == 0
-	case NotEqual:
-		return order != 0
-	case Less:
-		return order < 0
-	case LessOrEqual:
-		return order <= 0
-	case Greater:
-		return order > 0
-	default:
-		return order >= 0
-	}
-}
-
 // Stable marks f as depending on the session or the snapshot.
 func (f *Function) Stable() *Function {
 	f.Volatility = Stable

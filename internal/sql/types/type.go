@@ -85,11 +85,15 @@ type Env struct {
 	ByteaEscape      bool      // bytea_output is escape
 	Now              time.Time // the start of the transaction
 	Names            Names
+	Random           *Random // shared by every copy of a session's Env
 }
 
 // DefaultEnv returns the settings that a session starts with.
 func DefaultEnv() *Env {
-	return &Env{TimeZone: time.UTC, DateStyle: "ISO", DateOrder: "MDY", IntervalStyle: "postgres", ExtraFloatDigits: 1}
+	return &Env{
+		TimeZone: time.UTC, DateStyle: "ISO", DateOrder: "MDY", IntervalStyle: "postgres", ExtraFloatDigits: 1,
+		Random: new(Random),
+	}
 }
 
 // Names converts between the OIDs and the names that values of the reg* type t stand for.
