@@ -10,6 +10,7 @@ func createCatalog(tx Tx) error {
 		// Sessions.
 
 		// Schema drift.
+		"sources", "source_states", "source_tables", "source_statuses", "source_schema_history", "source_status_history",
 
 		// Conformance.
 	)

@@ -21,8 +21,16 @@ type Value struct {
 
 // Options reads a parenthesised list of the declared options. An = after a name is optional.
 func (p *Parser) Options(declared []sources.Option) Options {
+	return p.OptionsOr(declared, func() bool { return false })
+}
+
+// OptionsOr is Options for a list that may hold other entries too. other reads one if it is next, and says so.
+func (p *Parser) OptionsOr(declared []sources.Option, other func() bool) Options {
 	options := Options{}
 	p.List(func() {
+		if other() {
+			return
+		}
 		offset := p.Offset()
 		option := p.OptionName(declared)
 		if _, repeated := options[option.Name]; repeated {

@@ -28,6 +28,8 @@ const (
 		WHERE c.relkind IN ('r', 'p') AND n.nspname NOT LIKE 'pg\_%' AND n.nspname <> 'information_schema'
 		AND ($1::bool OR c.relkind = 'p' OR n.nspname = ANY ($2::name[]) OR c.relname = ANY ($3::name[]) OR c.oid = ANY ($4::oid[]))`
 
+	missingSchemasSQL = `SELECT unnest($1::name[]) EXCEPT SELECT nspname FROM pg_namespace ORDER BY 1`
+
 	publicationSQL = `SELECT oid, puballtables, pubviaroot FROM pg_publication WHERE pubname = $1::name`
 
 	entriesSQL = `SELECT r.oid, r.prrelid, r.prattrs::text FROM pg_publication_rel r
@@ -64,7 +66,10 @@ type query struct {
 }
 
 func listingQueries(conn *pgconn.PgConn, filter [][]byte, publication string) []query {
-	queries := []query{{sql: beginSQL}, {sql: settingsSQL}, {"instance", instanceSQL, nil}, {"tables", tablesSQL, filter}}
+	queries := []query{
+		{sql: beginSQL}, {sql: settingsSQL}, {"instance", instanceSQL, nil}, {"tables", tablesSQL, filter},
+		{"missing schemas", missingSchemasSQL, filter[1:2]},
+	}
 	if publication == "" {
 		return queries
 	}

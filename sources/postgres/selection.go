@@ -44,6 +44,12 @@ func (c *checker) selectTables(rows *results) (*selection, error) {
 	for r := range rows.rows("instance") {
 		selected.instance = "system " + r.text(0) + ", database " + r.text(1)
 	}
+	for r := range rows.rows("missing schemas") {
+		if c.baseline == nil {
+			return nil, sqlerr.New(sqlerr.InvalidSchemaName, "schema %q does not exist upstream", r[0]).
+				WithHint("Check its case: a name is in lower case unless it is quoted.")
+		}
+	}
 	relations := readRelations(rows)
 	if c.publication != "" {
 		p := readPublication(rows)
