@@ -8,6 +8,7 @@ func createCatalog(tx Tx) error {
 		"counters", "secrets", "connections", "clusters", "cluster_replicas",
 
 		// Sessions.
+		"roles", "views",
 
 		// Schema drift.
 		"sources", "source_states", "source_tables", "source_statuses", "source_schema_history", "source_status_history",

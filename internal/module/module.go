@@ -24,6 +24,8 @@ type Module struct {
 	BeforeCommit func(*catalog.Txn) error
 	// Events lists the changes of state in a committed transaction. It sees every commit, so it must be quick.
 	Events func(*catalog.Txn) []Event
+	// Start runs once, before --init and before any client is served. An error stops the server.
+	Start func(ctx context.Context, c *catalog.Catalog) error
 	// Run is the feature's loop. It returns when ctx has ended and all that it started has stopped.
 	Run func(ctx context.Context, c *catalog.Catalog)
 }

@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/plumbline-db/plumbline/internal/textfile"
 )
 
 // ErrBlank is the error for a file with nothing in it, which is what a file looks like while it is being written.
@@ -19,9 +17,9 @@ var ErrBlank = errors.New("the file is blank; write {} to remove every override"
 
 // readDocument returns the tree of a JSON or YAML file, in UTF-8 or in UTF-16 with a byte-order mark.
 func readDocument(data []byte) (*yaml.Node, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
-	if err != nil || !utf8.Valid(data) {
-		return nil, errors.New("the file is not UTF-8, nor UTF-16 with a byte-order mark")
+	data, err := textfile.Decode(data)
+	if err != nil {
+		return nil, err
 	}
 	// YAML readers reject some JSON, such as surrogate pairs and some tabs, so JSON has its own reader.
 	jsonErr := json.Unmarshal(data, new(json.RawMessage))
