@@ -104,6 +104,7 @@ const (
 	QueryCanceled                   Code = "57014"
 	AdminShutdown                   Code = "57P01"
 	CannotConnectNow                Code = "57P03"
+	IdleSessionTimeout              Code = "57P05"
 	SystemError                     Code = "58000"
 	IOError                         Code = "58030"
 	UndefinedFile                   Code = "58P01"

@@ -4,8 +4,6 @@ import (
 	"bufio"
 	"errors"
 	"io"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/plumbline-db/plumbline/internal/sql/fn"
 	"github.com/plumbline-db/plumbline/internal/sql/types"
@@ -128,21 +126,7 @@ func (r *Reader) fieldValue(column int, raw []byte) (types.Value, error) {
 	if r.forceNull[column] && text == r.null {
 		return types.Null, nil
 	}
-	return types.NewText(text), CheckEncoding(text)
-}
-
-// CheckEncoding refuses text from a client that is not UTF-8, or has a zero byte.
-func CheckEncoding(text string) error {
-	if utf8.ValidString(text) && strings.IndexByte(text, 0) < 0 {
-		return nil
-	}
-	for {
-		r, size := utf8.DecodeRuneInString(text)
-		if r == 0 || r == utf8.RuneError && size == 1 {
-			return sqlerr.New(sqlerr.CharacterNotInRepertoire, `invalid byte sequence for encoding "UTF8": 0x%02x`, text[0])
-		}
-		text = text[size:]
-	}
+	return types.NewText(text), types.CheckText(text)
 }
 
 // finish consumes what follows the end of the data.

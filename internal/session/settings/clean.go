@@ -2,13 +2,10 @@ package settings
 
 import (
 	"cmp"
-	"fmt"
-	"math"
-	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
+	"github.com/plumbline-db/plumbline/internal/sql/types"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 )
 
@@ -81,31 +78,13 @@ func cleanDateStyle(text, current string) (string, error) {
 	return cmp.Or(style, oldStyle) + ", " + cmp.Or(order, oldOrder), nil
 }
 
-// cleanTimeZone also accepts a number of hours east of Greenwich, which it spells as a POSIX zone.
 func cleanTimeZone(text, _ string) (string, error) {
-	name := text
-	if hours, err := strconv.ParseFloat(text, 64); err == nil && math.Abs(hours) < 168 {
-		name = OffsetZone(time.Duration(hours * float64(time.Hour)))
-	}
-	zone, err := loadZone(name)
+	zone, err := types.LoadTimeZone(text)
 	if err != nil {
-		return "", invalidValue(TimeZone, text)
+		return "", err
 	}
 	return zone.String(), nil
 }
-
-// OffsetZone names the time zone that is always that far east of Greenwich.
-func OffsetZone(east time.Duration) string {
-	seconds := int(east.Abs() / time.Second)
-	offset := fmt.Sprintf("%02d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)
-	offset = strings.TrimSuffix(strings.TrimSuffix(offset, ":00"), ":00")
-	if east < 0 {
-		return "<-" + offset + ">+" + offset
-	}
-	return "<+" + offset + ">-" + offset
-}
-
-func loadZone(name string) (*time.Location, error) { return time.LoadLocation(name) }
 
 func cleanSearchPath(text, _ string) (string, error) {
 	if _, ok := splitNames(text); !ok {

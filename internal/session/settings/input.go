@@ -3,12 +3,11 @@ package settings
 import (
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
-	"github.com/plumbline-db/plumbline/internal/sql/types"
+	"github.com/plumbline-db/plumbline/internal/sql/lex"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 )
 
@@ -20,7 +19,7 @@ func (s *Setting) Flatten(args []*pg.Node) (string, error) {
 	parts := make([]string, len(args))
 	for i, arg := range args {
 		if cast := arg.GetTypeCast(); cast != nil { // the grammar allows only SET TIME ZONE INTERVAL '...'
-			return intervalZone(cast.Arg.GetAConst().GetSval().GetSval())
+			return "INTERVAL " + lex.QuoteString(cast.Arg.GetAConst().GetSval().GetSval()), nil
 		}
 		switch constant := arg.GetAConst(); {
 		case constant == nil:
@@ -30,27 +29,13 @@ func (s *Setting) Flatten(args []*pg.Node) (string, error) {
 		case constant.GetFval() != nil:
 			parts[i] = constant.GetFval().Fval
 		case s.list == nameList:
-			parts[i] = quoteName(constant.GetSval().GetSval())
+			parts[i] = lex.QuoteName(constant.GetSval().GetSval())
 		default:
 			parts[i] = constant.GetSval().GetSval()
 		}
 	}
 	return strings.Join(parts, ", "), nil
 }
-
-func intervalZone(text string) (string, error) {
-	value, err := types.Interval.Parse(types.DefaultEnv(), text)
-	if err != nil {
-		return "", err
-	}
-	span := value.Span()
-	if span.Months != 0 || span.Days != 0 {
-		return "", invalidValue(TimeZone, text).WithDetail("Cannot specify months or days in time zone interval.")
-	}
-	return OffsetZone(time.Duration(span.Micros) * time.Microsecond), nil
-}
-
-func quoteName(name string) string { return `"` + name + `"` }
 
 // An Assignment is a setting's name and text, as a client gave them.
 type Assignment struct{ Name, Text string }

@@ -62,9 +62,9 @@ type Values struct {
 	SearchPath       []string
 	StatementTimeout time.Duration
 	// IdleTimeout applies outside a transaction, and IdleInTransaction inside one.
-	IdleTimeout, IdleInTransaction time.Duration
-	DefaultIsolation               string
-	DefaultReadOnly                bool
+	IdleTimeout, IdleInTransaction     time.Duration
+	DefaultIsolation                   string
+	DefaultReadOnly, DefaultDeferrable bool
 
 	changed map[string]string
 }
@@ -140,8 +140,10 @@ func (v *Values) derive(name, value string) {
 		v.DefaultIsolation = value
 	case "default_transaction_read_only":
 		v.DefaultReadOnly = value == "on"
+	case "default_transaction_deferrable":
+		v.DefaultDeferrable = value == "on"
 	case TimeZone:
-		v.Format.TimeZone, _ = loadZone(value)
+		v.Format.TimeZone, _ = types.LoadTimeZone(value)
 	case "DateStyle":
 		v.Format.DateStyle, v.Format.DateOrder, _ = strings.Cut(value, ", ")
 	case "IntervalStyle":

@@ -48,6 +48,9 @@ func (e *Edit) Insert(row []types.Value) error {
 	return nil
 }
 
+// Inserted returns the number of rows added so far.
+func (e *Edit) Inserted() int { return len(e.added) }
+
 // Delete removes the row with that plan.RowID.
 func (e *Edit) Delete(id types.Value) {
 	if e.removed == nil {

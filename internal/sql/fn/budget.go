@@ -12,6 +12,9 @@ type Pool struct {
 	used  atomic.Int64
 }
 
+// Used returns how much has been taken.
+func (p *Pool) Used() int64 { return p.used.Load() }
+
 // poolChunk is how much a Budget takes from its Pool at a time, so that rows do not contend for it.
 const poolChunk = 64 << 10
 
