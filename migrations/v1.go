@@ -14,6 +14,8 @@ func createCatalog(tx Tx) error {
 		"sources", "source_states", "source_tables", "source_statuses", "source_schema_history", "source_status_history",
 
 		// Conformance.
+		"topologies", "topology_zones", "topology_bounds", "topology_states",
+		"conformance_reports", "conformance_offenders", "conformance_history",
 	)
 	if err != nil {
 		return err

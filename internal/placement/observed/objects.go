@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -139,4 +140,24 @@ func (s *sweep) leave() {
 func (s *System) Has(name conformance.Name) bool {
 	i, _ := slices.BinarySearchFunc(s.Names, name, zone.Compare)
 	return i < len(s.Names) && zone.Truncate(s.Names[i], zone.LevelOf(name)) == name
+}
+
+// Levels yields the names that can be given a zone, or lie below one that can: those of all objects, and of the tenants
+// and databases that have a zone and no object.
+func (s *System) Levels() iter.Seq[conformance.Name] {
+	return func(yield func(conformance.Name) bool) {
+		for _, name := range s.Names {
+			if !yield(name) {
+				return
+			}
+		}
+		for name := range s.Zones.Observed {
+			if !s.Has(name) && zone.LevelOf(name) <= zone.DatabaseLevel && !yield(name) {
+				return
+			}
+		}
+		if len(s.Names) == 0 {
+			yield(conformance.Name{Tenant: conformance.SystemTenant})
+		}
+	}
 }

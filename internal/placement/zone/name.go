@@ -77,7 +77,10 @@ func Target(n conformance.Name) string {
 	case DefaultLevel:
 		return "RANGE default"
 	case PartitionLevel:
-		return "PARTITION " + quote(n.Partition) + " OF " + Target(Truncate(n, IndexLevel))
+		if n.Table == "" && n.Index == "" {
+			return "PARTITION " + Quote(n.Partition)
+		}
+		return "PARTITION " + Quote(n.Partition) + " OF " + Target(Truncate(n, IndexLevel))
 	default:
 		return strings.ToUpper(level.String()) + " " + path(n)
 	}
@@ -85,10 +88,10 @@ func Target(n conformance.Name) string {
 
 // QualifiedTarget is Target, followed by the tenant unless that is the system tenant.
 func QualifiedTarget(n conformance.Name) string {
-	if n.Tenant == conformance.SystemTenant {
+	if n.Tenant == "" || n.Tenant == conformance.SystemTenant {
 		return Target(n)
 	}
-	return Target(n) + " FOR TENANT " + quote(n.Tenant)
+	return Target(n) + " FOR TENANT " + Quote(n.Tenant)
 }
 
 // Label is the short name of an object in a report: "shop.public.orders@by_day, partition eu".
@@ -97,7 +100,7 @@ func Label(n conformance.Name) string {
 	case DefaultLevel:
 		return "(keys of no object)"
 	case PartitionLevel:
-		return path(n) + ", partition " + quote(n.Partition)
+		return path(n) + ", partition " + Quote(n.Partition)
 	default:
 		return path(n)
 	}
@@ -107,16 +110,17 @@ func path(n conformance.Name) string {
 	var parts []string
 	for _, part := range []string{n.Database, n.Schema, n.Table} {
 		if part != "" {
-			parts = append(parts, quote(part))
+			parts = append(parts, Quote(part))
 		}
 	}
 	if n.Index != "" {
-		return strings.Join(parts, ".") + "@" + quote(n.Index)
+		return strings.TrimPrefix(strings.Join(parts, ".")+"@"+Quote(n.Index), "@")
 	}
 	return strings.Join(parts, ".")
 }
 
-func quote(identifier string) string {
+// Quote puts an identifier in quotes if it would not read back as it is.
+func Quote(identifier string) string {
 	for i, r := range identifier {
 		if r != '_' && (r < 'a' || r > 'z') && (i == 0 || r < '0' || r > '9') {
 			return `"` + strings.ReplaceAll(identifier, `"`, `""`) + `"`
