@@ -144,3 +144,17 @@ func (n *Node) Element(index int64) *Node {
 	}
 	return n.Members[index].Value
 }
+
+// WithoutNullFields returns n without the fields of objects, at any level, that are null. It keeps no Source.
+func (n *Node) WithoutNullFields() *Node {
+	if n.IsScalar() {
+		return n
+	}
+	members := make([]Member, 0, len(n.Members))
+	for _, m := range n.Members {
+		if n.Kind == Array || m.Value.Kind != Null {
+			members = append(members, Member{m.Key, m.Value.WithoutNullFields()})
+		}
+	}
+	return container(n.Kind, members)
+}

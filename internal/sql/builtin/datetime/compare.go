@@ -37,18 +37,6 @@ func registerComparisons(r *fn.Registry) {
 	}
 }
 
-var comparisons = []struct {
-	kind                fn.Comparison
-	symbol, name, words string
-}{
-	{fn.Equal, "=", "eq", "equal"},
-	{fn.NotEqual, "<>", "ne", "not equal"},
-	{fn.Less, "<", "lt", "earlier"},
-	{fn.LessOrEqual, "<=", "le", "earlier or equal"},
-	{fn.Greater, ">", "gt", "later"},
-	{fn.GreaterOrEqual, ">=", "ge", "later or equal"},
-}
-
 func registerMixedComparisons(r *fn.Registry, left, right *types.Type) {
 	common := plain
 	if left == types.TimestampTZ || right == types.TimestampTZ {
@@ -61,9 +49,9 @@ func registerMixedComparisons(r *fn.Registry, left, right *types.Type) {
 		signature := fmt.Sprintf("%[1]s_%[2]s_%[3]s(%[1]s, %[3]s) %[4]s", left.Name, name, right.Name, result)
 		return common.usesZone(r.Scalar(signature, doc, impl))
 	}
-	for _, test := range comparisons {
-		r.Operator(test.symbol, declare(test.name, "bool", test.words, func(c *fn.Call, args []types.Value) (types.Value, error) {
-			return types.NewBool(test.kind.Holds(compare(c, args))), nil
+	for _, test := range fn.AllComparisons() {
+		r.Operator(test.Symbol(), declare(test.Suffix(), "bool", test.Words(), func(c *fn.Call, args []types.Value) (types.Value, error) {
+			return types.NewBool(test.Holds(compare(c, args))), nil
 		}))
 	}
 	declare("cmp", "int4", "-1, 0 or 1 for earlier, equal or later", func(c *fn.Call, args []types.Value) (types.Value, error) {
