@@ -5,6 +5,9 @@ import (
 	"github.com/plumbline-db/plumbline/internal/sql/builtin/aggregate"
 	"github.com/plumbline-db/plumbline/internal/sql/builtin/cast"
 	"github.com/plumbline-db/plumbline/internal/sql/builtin/compare"
+	"github.com/plumbline-db/plumbline/internal/sql/builtin/datetime"
+	"github.com/plumbline-db/plumbline/internal/sql/builtin/formatting"
+	"github.com/plumbline-db/plumbline/internal/sql/builtin/jsonfn"
 	"github.com/plumbline-db/plumbline/internal/sql/builtin/mathfn"
 	"github.com/plumbline-db/plumbline/internal/sql/fn"
 )
@@ -13,6 +16,9 @@ var chapters = []func(*fn.Registry){
 	aggregate.Register,
 	cast.Register,
 	compare.Register,
+	datetime.Register,
+	formatting.Register,
+	jsonfn.Register,
 	mathfn.Register,
 }
 
