@@ -59,6 +59,9 @@ func (b *Budget) Trim() {
 	}
 }
 
+// Used returns the bytes that are reserved now.
+func (b *Budget) Used() int64 { return b.used }
+
 // Close gives everything back. The Budget can be used again.
 func (b *Budget) Close() {
 	if b.taken > 0 {

@@ -61,6 +61,12 @@ type Accumulator interface {
 	Result(c *Call, direct []types.Value) (types.Value, error)
 }
 
+// A Remover is an Accumulator that can forget its oldest row, so that a sliding frame need not start again at each row.
+type Remover interface {
+	// Remove undoes an Add of args. If it cannot do so exactly it returns false, and is not used again.
+	Remove(c *Call, args []types.Value) bool
+}
+
 // A Window computes a window function for the current row of a partition.
 type Window func(c *Call, p Partition) (types.Value, error)
 
