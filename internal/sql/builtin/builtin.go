@@ -9,6 +9,7 @@ import (
 	"github.com/plumbline-db/plumbline/internal/sql/builtin/formatting"
 	"github.com/plumbline-db/plumbline/internal/sql/builtin/jsonfn"
 	"github.com/plumbline-db/plumbline/internal/sql/builtin/mathfn"
+	"github.com/plumbline-db/plumbline/internal/sql/builtin/window"
 	"github.com/plumbline-db/plumbline/internal/sql/fn"
 )
 
@@ -20,6 +21,7 @@ var chapters = []func(*fn.Registry){
 	formatting.Register,
 	jsonfn.Register,
 	mathfn.Register,
+	window.Register,
 }
 
 // Register declares everything that needs neither a catalog nor a session.

@@ -151,6 +151,7 @@ func (c *compiler) call(e *plan.Call) expr {
 		c.varying++
 	}
 	args, site := c.tuple(e.Args), c.callSite(e.T, e.Args)
+	site.Packed = e.Packed
 	scalar, seesNulls := e.Function.Scalar, e.Function.SeesNulls
 	return func() types.Value {
 		if !args.load() && !seesNulls {

@@ -27,6 +27,9 @@ func (c *compiler) aggregateCall(call plan.AggregateCall) *aggregateCall {
 		site:   c.callSite(c.columns[call.ID].Type, slices.Concat(call.Direct, call.Args)),
 		direct: c.tuple(call.Direct), args: c.tuple(call.Args), argTypes: keyTypesOf(call.Args),
 	}
+	for _, key := range call.Order {
+		a.site.Sort = append(a.site.Sort, fn.Direction{Descending: key.Descending, NullsFirst: key.NullsFirst})
+	}
 	if isCount(call.Function) || !call.Distinct && len(call.Order) == 0 {
 		return a
 	}

@@ -29,9 +29,9 @@ func keyTypeOf(order types.Order) keyType {
 	switch order {
 	case nil:
 		return keyType{kind: byIdentity}
-	case types.Int8.Order:
+	case types.IntOrder:
 		return keyType{byInteger, order}
-	case types.Text.Order:
+	case types.TextOrder:
 		return keyType{byText, order}
 	}
 	return keyType{byOrder, order}

@@ -46,6 +46,7 @@ type Call struct {
 	Function *fn.Function
 	Args     []Expr
 	Symbol   string // the operator as written, if it was one
+	Packed   bool   // a variadic "any" was given as VARIADIC array
 }
 
 // And is true when all of its arguments are.

@@ -165,7 +165,7 @@ func (w *rewrite) node(n Node) Node { return replace(w, n, w.Node) }
 func (w *rewrite) exprs(list []Expr) []Expr { return each(w, list, w.expr) }
 
 func (w *rewrite) call(c *Call) *Call {
-	return changed(w, c, Call{c.Typed, c.Function, w.exprs(c.Args), c.Symbol})
+	return changed(w, c, Call{c.Typed, c.Function, w.exprs(c.Args), c.Symbol, c.Packed})
 }
 
 func (w *rewrite) computed(list []Computed) []Computed {
