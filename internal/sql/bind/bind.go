@@ -1,4 +1,6 @@
 // Package bind resolves the names and types of a parse tree by PostgreSQL 15's rules, and builds its plan.
+//
+// It works in one pass. Inside the package an error unwinds by a panic, which the exported functions recover.
 package bind
 
 import (
@@ -25,17 +27,56 @@ type Options struct {
 }
 
 // Query binds a SELECT, VALUES, TABLE, INSERT, UPDATE or DELETE. Its errors are *sqlerr.Error.
-func Query(_ *pg.Node, _ Options) (*plan.Query, error) {
-	return nil, sqlerr.Unsupported("this statement")
+func Query(stmt *pg.Node, options Options) (_ *plan.Query, err error) {
+	defer catch(&err)
+	b := newBinder(options)
+	switch n := stmt.GetNode().(type) {
+	case *pg.Node_SelectStmt:
+		return b.finish(b.typedQuery(n.SelectStmt)), nil
+	case *pg.Node_InsertStmt:
+		return b.insert(n.InsertStmt), nil
+	case *pg.Node_UpdateStmt:
+		return b.update(n.UpdateStmt), nil
+	case *pg.Node_DeleteStmt:
+		return b.delete(n.DeleteStmt), nil
+	case *pg.Node_MergeStmt:
+		return nil, sqlerr.Unsupported("MERGE")
+	}
+	return nil, sqlerr.Unsupported("this kind of statement")
 }
 
 // Expression binds a scalar expression that reads no table, such as an argument of EXECUTE or a column's default, as
 // a query of one row and one column. The value is converted to t and modifier as by an assignment.
-func Expression(_ *pg.Node, _ *types.Type, _ int32, _ Options) (*plan.Query, error) {
-	return nil, sqlerr.Unsupported("this expression")
+func Expression(expr *pg.Node, t *types.Type, modifier int32, options Options) (_ *plan.Query, err error) {
+	defer catch(&err)
+	b := newBinder(options)
+	b.enterScope()
+	value := b.exprIn(inStandalone, expr)
+	converted, ok := b.tryConvert(value, t, modifier, fn.Assignment)
+	if !ok {
+		failAt(value.at, sqlerr.New(sqlerr.DatatypeMismatch, "expression of type %s cannot be coerced to the expected type %s",
+			value.Type().SQLName, t.SQLName).WithHint(castHint))
+	}
+	r := relation{node: oneRow(), outputs: []output{{operand: converted, name: unnamed}}}
+	return b.finish(b.settle(r)), nil
 }
 
 // Type resolves the name of a type, and encodes its modifier.
-func Type(_ *pg.TypeName) (*types.Type, int32, error) {
-	return nil, types.NoModifier, sqlerr.Unsupported("this type")
+func Type(name *pg.TypeName) (_ *types.Type, _ int32, err error) {
+	defer catch(&err)
+	t, modifier := namedType(name)
+	return t, modifier, nil
+}
+
+func (b *binder) finish(r relation) *plan.Query {
+	b.checkParams()
+	q := &plan.Query{Root: r.node, Columns: b.columns, Params: b.params, Tables: b.tables, Cacheable: !b.readsSession}
+	q.Outputs = make([]plan.Output, len(r.outputs))
+	for i, o := range r.outputs {
+		q.Outputs[i] = plan.Output{
+			Column: o.id(), Name: o.name, Type: o.Type(), Modifier: o.modifier,
+			Table: o.origin.table, Position: o.origin.position,
+		}
+	}
+	return q
 }
