@@ -11,6 +11,7 @@ import (
 	"github.com/plumbline-db/plumbline/internal/sql/builtin/jsonfn"
 	"github.com/plumbline-db/plumbline/internal/sql/builtin/mathfn"
 	"github.com/plumbline-db/plumbline/internal/sql/builtin/misc"
+	"github.com/plumbline-db/plumbline/internal/sql/builtin/pattern"
 	"github.com/plumbline-db/plumbline/internal/sql/builtin/series"
 	"github.com/plumbline-db/plumbline/internal/sql/builtin/stringfn"
 	"github.com/plumbline-db/plumbline/internal/sql/builtin/window"
@@ -27,6 +28,7 @@ var chapters = []func(*fn.Registry){
 	jsonfn.Register,
 	mathfn.Register,
 	misc.Register,
+	pattern.Register,
 	series.Register,
 	stringfn.Register,
 	window.Register,
