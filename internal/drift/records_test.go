@@ -146,3 +146,12 @@ func (s *server) expectTruth(baseline map[string][]string) {
 		s.Fatalf("%s and outdated is %t, with the baseline %v and the upstream %v", view.Status.Status(), outdated, baseline, upstream)
 	}
 }
+
+func TestAnUnvalidatedEditThatNamesNoTableStalls(t *testing.T) {
+	withServer(t, func(s *server) {
+		s.exec(`CREATE SOURCE s FROM FAKE CONNECTION c FOR TABLES (s.t)`, `ALTER SOURCE s ADD SUBSOURCE s.typo WITH (VALIDATE false)`)
+		s.expect("stalled")
+		s.exec(`ALTER SOURCE s DROP SUBSOURCE s.typo`)
+		s.expect("running")
+	})
+}

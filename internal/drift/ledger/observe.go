@@ -7,8 +7,8 @@ import (
 	"github.com/plumbline-db/plumbline/sources"
 )
 
-// Observe records what a checker returned. A source's first observation becomes its baseline, unless it lacks
-// something that the definition names.
+// Observe records what a checker returned. A source's first observation becomes its baseline. It fails if
+// something that the definition names has never been seen.
 func Observe(tx *catalog.Txn, source *Source, fetched sources.Schema) error {
 	a := open(tx, source.ID)
 	if a.stored == nil {
@@ -19,12 +19,21 @@ func Observe(tx *catalog.Txn, source *Source, fetched sources.Schema) error {
 	}
 	a.observed = source.Scope.Narrow(fetched, &a.baseline)
 	if !sameStored(a.scope, source.Scope) {
+		if err := RequireNamed(a.newlyNamed(source.Scope), fetched); err != nil {
+			return err
+		}
 		a.adopt(source.Scope)
 	}
 	a.trackPublications()
 	a.settle(Ending{Resolution: Reverted})
 	a.autoAccept(source.Settings.AutoAccept)
 	return nil
+}
+
+// newlyNamed returns the tables that an edit added by name. If the edit was not validated, nobody has looked for them yet.
+func (a *account) newlyNamed(edited sources.Scope) sources.Scope {
+	wasIncluded := a.scope.Matcher(a.observed.FoldsCase)
+	return sources.Scope{Tables: slices.DeleteFunc(slices.Clone(edited.Tables), wasIncluded)}
 }
 
 // adopt takes into the baseline what only a wider scope has brought into view, since the upstream did not change.
