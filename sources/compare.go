@@ -123,6 +123,11 @@ func (c *comparison) subject(old, now Subject) {
 	if old.Annotation != now.Annotation {
 		c.add(AnnotationChanged, Cosmetic, "", old.Annotation, now.Annotation)
 	}
+	first := len(c.changes)
 	// A field's ID is part of the schema's own text, so it holds whatever became of the topic.
 	c.columns(old.Columns, now.Columns, true)
+	if old.Unordered && now.Unordered {
+		kept := slices.DeleteFunc(c.changes[first:], func(change Change) bool { return change.Kind == ColumnReordered })
+		c.changes = c.changes[:first+len(kept)]
+	}
 }

@@ -149,7 +149,7 @@ func TestStoredForm(t *testing.T) {
 		`"columns":[{"name":"c","id":"2","type":"e","underlying":"u","not_null":true,"labels":["l"],"annotation":"a"}],` +
 		`"keys":[{"primary":true,"columns":["c"]}],"replica_identity":{"mode":"index","columns":["c"]},` +
 		`"publication":{"absent":true,"entries":["3"],"column_list":"2"},"subjects":[{"name":"n","part":"key","version":4,` +
-		`"schema_id":5,"type":"r","columns":[{"name":"f","type":"g"}],"annotation":"b","unreadable":"x","digest":"d"}]}]}`
+		`"schema_id":5,"type":"r","columns":[{"name":"f","type":"g"}],"unordered":true,"annotation":"b","unreadable":"x","digest":"d"}]}]}`
 	var schema Schema
 	if err := json.Unmarshal([]byte(stored), &schema); err != nil {
 		t.Fatal(err)

@@ -74,6 +74,9 @@ func (e *encoder) table(t *Table) {
 			continue
 		}
 		e.text(subject.Type, subject.Annotation)
+		if subject.Unordered {
+			subject.Columns = sorted(subject.Columns, func(a, b Column) int { return strings.Compare(a.Name, b.Name) })
+		}
 		e.columns(subject.Columns)
 	}
 }

@@ -108,6 +108,8 @@ type Subject struct {
 	// Type is that of the schema as a whole, its format included.
 	Type    string   `json:"type,omitempty"`
 	Columns []Column `json:"columns,omitempty"`
+	// Unordered says that the order of Columns is that of the text, and means nothing: it only helps to find renames.
+	Unordered bool `json:"unordered,omitempty"`
 	// Annotation is the documentation and properties that belong to no field.
 	Annotation string `json:"annotation,omitempty"`
 	// Unreadable, if set, says why the text could not be parsed.
@@ -144,7 +146,7 @@ func equalKey(a, b Key) bool { return a.Primary == b.Primary && slices.Equal(a.C
 func equalSubject(a, b Subject) bool {
 	return a.Name == b.Name && a.Part == b.Part && a.Version == b.Version && a.SchemaID == b.SchemaID &&
 		a.Type == b.Type && a.Annotation == b.Annotation && a.Unreadable == b.Unreadable && a.Digest == b.Digest &&
-		equalColumns(a.Columns, b.Columns)
+		a.Unordered == b.Unordered && equalColumns(a.Columns, b.Columns)
 }
 
 func compareTableNames(a, b Table) int { return a.Compare(b.TableName) }
