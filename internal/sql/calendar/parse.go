@@ -91,6 +91,7 @@ const (
 	hasWeekday
 	hasZone
 	hasSummerZone
+	hasChangingZone
 	hasDST
 	hasMeridiem
 	hasEra

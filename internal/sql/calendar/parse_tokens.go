@@ -104,6 +104,9 @@ func (r *reading) readWord(i int) (parts, error) {
 		if r.zone = abbreviation(); r.zone.fixed.DST {
 			return hasZone | hasSummerZone, nil
 		}
+		if r.zone.location != nil {
+			return hasZone | hasChangingZone, nil
+		}
 		return hasZone, nil
 	}
 	switch k := keywords[word]; k.role {

@@ -174,6 +174,9 @@ func lastField(modifier int32) Unit {
 
 // Constrain applies a type modifier: it drops what is below the last field, and rounds the seconds.
 func (s Span) Constrain(modifier int32) (Span, error) {
+	if modifier >= 0 && modifier>>16 == 0 {
+		return Span{}, sqlerr.New(sqlerr.InternalError, "unrecognized interval typmod: %d", modifier)
+	}
 	if unit := lastField(modifier); unit != UnitSecond {
 		return s.Truncate(unit), nil
 	}

@@ -55,7 +55,8 @@ func SessionZone(setting string) (*time.Location, error) {
 		}
 		seconds = float64(span.Micros / Second)
 	} else if err != nil {
-		if zone, found := FindZone(setting); found {
+		// PostgreSQL takes a zone whose minutes do not begin with UTC's for one with leap seconds, and refuses it.
+		if zone, found := FindZone(setting); found && StateAt(zone, 0).Offset%60 == 0 {
 			return zone, nil
 		}
 		return nil, invalid

@@ -4,6 +4,7 @@ import (
 	"github.com/plumbline-db/plumbline/internal/sql/calendar"
 	"github.com/plumbline-db/plumbline/internal/sql/fn"
 	"github.com/plumbline-db/plumbline/internal/sql/types"
+	"github.com/plumbline-db/plumbline/internal/sqlerr"
 )
 
 func registerCasts(r *fn.Registry) {
@@ -11,7 +12,7 @@ func registerCasts(r *fn.Registry) {
 		r.Cast(fn.Implicit, s.usesZone(r.Scalar(s.spell("$(date) $"), "midnight at the start of a date", s.fromDate)))
 		r.Cast(fn.Assignment, s.usesZone(r.Scalar(s.spell("date($) date"), "the date of a timestamp", s.toDate)))
 		r.Cast(fn.Assignment, s.usesZone(r.Scalar(s.spell("time($) time"), "the time of day of a timestamp", s.toTime)))
-		r.Cast(fn.Implicit, r.Scalar(s.spell("$($, int4) $"), "round to a precision", roundSeconds))
+		r.Cast(fn.Implicit, r.Scalar(s.spell("$($, int4) $"), "round to a precision", roundTimestamp))
 		s.usesZone(r.Scalar(s.spell("$(date, time) $"), "a date at a time of day", s.fromDateAndTime))
 	}
 	r.Cast(fn.Implicit, r.Scalar("timestamptz(timestamp) timestamptz", "read a timestamp in the session's zone", withSessionZone).Stable())
@@ -38,6 +39,13 @@ func timeOfDay(micros int64) types.Value {
 
 func roundSeconds(_ *fn.Call, args []types.Value) (types.Value, error) {
 	return types.NewInt(calendar.Round(args[0].Int(), int32(args[1].Int()))), nil
+}
+
+func roundTimestamp(c *fn.Call, args []types.Value) (types.Value, error) {
+	if precision := args[1].Int(); (precision < -1 || precision > 6) && !calendar.Infinite(args[0].Int()) {
+		return types.Null, sqlerr.New(sqlerr.InvalidParameterValue, "timestamp(%d) precision must be between 0 and 6", precision)
+	}
+	return roundSeconds(c, args)
 }
 
 func (s stamp) fromDate(c *fn.Call, args []types.Value) (types.Value, error) {

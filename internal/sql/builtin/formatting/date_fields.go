@@ -27,8 +27,11 @@ func readCivil(c *fn.Call, args []types.Value) (*dateFields, calendar.Civil, err
 	if err != nil {
 		return nil, civil, err
 	}
-	if err := cmp.Or(f.settleClock(&civil, input), f.settleDay(&civil, input)); err != nil {
+	if err := cmp.Or(f.settleClock(&civil), f.settleDay(&civil, input)); err != nil {
 		return nil, civil, err
+	}
+	if !civil.ValidClock() || civil.Hour == 24 || civil.Second == 60 || civil.Micro == calendar.Second {
+		return nil, civil, calendar.FieldOutOfRange(input)
 	}
 	if f.zoneHour < 0 || f.zoneHour > 15 || f.zoneMinute < 0 || f.zoneMinute > 59 {
 		return nil, civil, calendar.DisplacementOutOfRange(input)
@@ -57,7 +60,7 @@ func toDate(c *fn.Call, args []types.Value) (types.Value, error) {
 	return types.NewInt(civil.Date()), err
 }
 
-func (f *dateFields) settleClock(c *calendar.Civil, input string) error {
+func (f *dateFields) settleClock(c *calendar.Civil) error {
 	c.SetClock(f.daySecond * calendar.Second)
 	c.Hour, c.Minute, c.Second = cmp.Or(f.hour, c.Hour), cmp.Or(f.minute, c.Minute), cmp.Or(f.second, c.Second)
 	c.Micro = f.milli*1000 + f.micro
@@ -67,9 +70,6 @@ func (f *dateFields) settleClock(c *calendar.Civil, input string) error {
 				WithHint("Use the 24-hour clock, or give an hour between 1 and 12.")
 		}
 		c.Hour = c.Hour%12 + 12*f.pm
-	}
-	if !c.ValidClock() || c.Hour == 24 || c.Second == 60 || c.Micro == calendar.Second {
-		return calendar.FieldOutOfRange(input)
 	}
 	return nil
 }

@@ -147,6 +147,7 @@ func (r *dateReader) readField(it item, following []item) error {
 		}
 	case field == &r.zoneMinute:
 		r.zoneSign = cmp.Or(r.zoneSign, 1)
+		return nil
 	case field == &r.milli:
 		r.milli *= powerOfTen(max(3-length, 0))
 	case field == &r.micro:
@@ -260,9 +261,9 @@ func (r *dateReader) readOther(it item, following []item) error {
 	case "RM":
 		return r.readName(it, romanMonths, wholeName, &r.month, 1)
 	case "DAY":
-		return r.readName(it, weekdayNames, wholeName, &r.weekday, 1)
+		return r.readWeekday(it, wholeName)
 	case "DY":
-		return r.readName(it, weekdayNames, 3, &r.weekday, 1)
+		return r.readWeekday(it, 3)
 	case "Y,YYY":
 		return r.readGroupedYear(it)
 	case "TZH":
@@ -287,7 +288,14 @@ func (r *dateReader) readName(it item, names []string, letters int, field *int64
 	return invalidValue(word, it).WithDetail("The given value did not match any of the allowed values for this field.")
 }
 
-var groupedYear = regexp.MustCompile(`^\s*([+-]?\d{1,6}),\s*(\d{1,3})`)
+// readWeekday counts from 1 only after the check for a conflict, so that, as in PostgreSQL, a day is not named twice.
+func (r *dateReader) readWeekday(it item, letters int) error {
+	err := r.readName(it, weekdayNames, letters, &r.weekday, 0)
+	r.weekday++
+	return err
+}
+
+var groupedYear = regexp.MustCompile(`^\s*([+-]?\d{1,6}),\s*([+-]\d{1,2}|\d{1,3})`)
 
 func (r *dateReader) readGroupedYear(it item) error {
 	match := groupedYear.FindStringSubmatch(r.rest)

@@ -138,7 +138,10 @@ func (m *moment) number(it item) string {
 }
 
 func (m *moment) isoNumber(it item) string {
-	year, week := calendar.ISOWeek(m.Date())
+	// An interval's days can run on for years, and are then counted from the year after its own.
+	year, _ := calendar.ISOWeek(m.Date())
+	year = min(max(year, m.Year-1), m.Year+1)
+	week := (m.Date()-calendar.ISOWeekStart(year, 1))/7 + 1
 	switch it.pattern {
 	case "IW":
 		return it.padded(week, 2)
@@ -225,10 +228,15 @@ func (m *moment) word(it item) string {
 		return name(weekdayNames[calendar.Weekday(m.Date())][:3], 0)
 	case "RM":
 		// A negative interval counts back from December.
-		if months := m.Year*12 + m.Month; months > 0 {
-			return name(roman((months-1)%12+1), 4)
-		} else if months < 0 {
-			return name(roman(12+(months+1)%12), 4)
+		switch {
+		case m.Month > 0:
+			return name(roman(m.Month), 4)
+		case m.Month < 0:
+			return name(roman(13+m.Month), 4)
+		case m.Year > 0:
+			return name("XII", 4)
+		case m.Year < 0:
+			return name("I", 4)
 		}
 	case "TZ":
 		return inCaseOf(it.text, m.zone.Abbreviation)

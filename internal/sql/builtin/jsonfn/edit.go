@@ -12,7 +12,9 @@ import (
 func registerEdits(r *fn.Registry) {
 	r.Operator("||", r.Scalar("jsonb_concat(jsonb, jsonb) jsonb", "merge two objects, or join as arrays", concat))
 	r.Operator("-", r.Scalar("jsonb_delete(jsonb, text) jsonb", "drop a key, or the strings equal to it",
-		func(_ *fn.Call, args []types.Value) (types.Value, error) { return deleteKeys(args[0].JSONB(), args[1:]) }))
+		func(_ *fn.Call, args []types.Value) (types.Value, error) {
+			return deleteKeys(args[0].JSONB(), args[1:])
+		}))
 	r.Operator("-", r.Scalar("jsonb_delete(from_json jsonb, variadic path_elems text[]) jsonb", "drop keys, or the strings equal to them",
 		func(_ *fn.Call, args []types.Value) (types.Value, error) {
 			if len(args[1].Array().Dims) > 1 {

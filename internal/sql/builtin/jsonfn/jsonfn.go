@@ -108,7 +108,9 @@ func registerCasts(r *fn.Registry) {
 	}
 	for _, to := range []*types.Type{types.Bool, types.Numeric, types.Int2, types.Int4, types.Int8, types.Float4, types.Float8} {
 		r.Cast(fn.Explicit, r.Scalar(to.Name+"(jsonb) "+to.Name, "the value of a scalar",
-			func(c *fn.Call, args []types.Value) (types.Value, error) { return castScalar(r, c, args[0].JSONB(), to) }))
+			func(c *fn.Call, args []types.Value) (types.Value, error) {
+				return castScalar(r, c, args[0].JSONB(), to)
+			}))
 	}
 }
 

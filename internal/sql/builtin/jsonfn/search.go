@@ -10,9 +10,6 @@ import (
 
 func registerSearch(r *fn.Registry) {
 	r.Comparisons("jsonb_", types.JSONB, types.JSONB, types.JSONB.Order)
-	r.Scalar("jsonb_cmp(jsonb, jsonb) int4", "-1, 0 or 1 for less, equal or greater", func(_ *fn.Call, args []types.Value) (types.Value, error) {
-		return types.NewInt(int64(types.JSONB.Order.Compare(args[0], args[1]))), nil
-	})
 	r.Operator("@>", r.Scalar("jsonb_contains(jsonb, jsonb) bool", "whether the first contains the second", contains(0, 1)))
 	r.Operator("<@", r.Scalar("jsonb_contained(jsonb, jsonb) bool", "whether the second contains the first", contains(1, 0)))
 	r.Operator("?", r.Scalar("jsonb_exists(jsonb, text) bool", "whether a string is a key or an element",
