@@ -1,6 +1,7 @@
 package jsontree
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
@@ -69,7 +70,9 @@ func (p *parser) value(depth int) (n *Node, err error) {
 	case '{':
 		n, err = p.container(Object, '}', depth+1)
 	case '"', '0', 't', 'f', 'n':
-		n, err = p.scalar()
+		if n, err = p.scalar(); err != nil {
+			err = cmp.Or(p.next(), err) // a malformed token after it counts for more
+		}
 	default:
 		err = p.expected("JSON value")
 	}

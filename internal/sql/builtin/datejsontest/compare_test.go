@@ -120,7 +120,11 @@ func TestNumberTemplates(t *testing.T) {
 	j := newJudge(t)
 	for _, of := range slices.Repeat([]*types.Type{types.Int4, types.Int8, types.Float4, types.Float8, types.Numeric}, rounds(400)) {
 		template := j.join(1+j.IntN(5), j.from(""), j.from(numberTemplate...))
-		j.writeAndRead(of, j.pick(j.pick(numbers...), j.pick(numbers...), j.pick("NaN", "-Infinity", "21", "-3")), template, template+"99", "to_number")
+		value := j.pick(j.pick(numbers...), j.pick(numbers...), j.pick("NaN", "-Infinity", "21", "-3"))
+		if of == types.Int4 && strings.Contains(template, "V") {
+			of = types.Int8 // PostgreSQL 15 lets a shifted int4 wrap round, which is a known difference
+		}
+		j.writeAndRead(of, value, template, template+"99", "to_number")
 	}
 }
 

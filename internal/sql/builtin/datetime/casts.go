@@ -76,7 +76,10 @@ func (s stamp) fromDateAndTime(c *fn.Call, args []types.Value) (types.Value, err
 	if err != nil || calendar.Infinite(t) {
 		return intResult(t, err)
 	}
-	return intResult(calendar.Instant(s.zone(c), calendar.CivilOf(t+args[1].Int())))
+	if t += args[1].Int(); !calendar.ValidTimestamp(t) {
+		return types.Null, calendar.ErrTimestampRange
+	}
+	return intResult(calendar.Instant(s.zone(c), calendar.CivilOf(t)))
 }
 
 func withSessionZone(c *fn.Call, args []types.Value) (types.Value, error) {

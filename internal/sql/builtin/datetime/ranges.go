@@ -17,13 +17,14 @@ func registerRanges(r *fn.Registry) {
 	}
 	registerInRange(r, types.Interval, onSpan2(types.Span.Add, types.Value.Span), onSpan2(types.Span.Sub, types.Value.Span))
 	r.Scalar("in_range(time, time, interval, bool, bool) bool", inRangeDoc, timeInRange)
-	timestampInRange := inRange(types.IntOrder, fromMidnight(plain.add), fromMidnight(plain.subtract))
+	timestampInRange := inRange(types.IntOrder, plain.add, plain.subtract)
 	r.Scalar("in_range(date, date, interval, bool, bool) bool", inRangeDoc, func(c *fn.Call, args []types.Value) (types.Value, error) {
-		t, err := plain.fromDate(c, args)
-		if err != nil {
+		value, valueErr := plain.fromDate(c, args)
+		base, baseErr := plain.fromDate(c, args[1:])
+		if err := cmp.Or(valueErr, baseErr); err != nil {
 			return types.Null, err
 		}
-		return timestampInRange(c, []types.Value{t, args[1], args[2], args[3], args[4]})
+		return timestampInRange(c, []types.Value{value, base, args[2], args[3], args[4]})
 	})
 }
 

@@ -115,7 +115,7 @@ func (f *dateFields) settleDay(c *calendar.Civil, input string) error {
 	}
 	c.Month, c.Day = cmp.Or(f.month, c.Month), cmp.Or(f.day, c.Day)
 	if f.yearDay != 0 && (c.Month <= 1 || c.Day <= 1) {
-		if err := f.applyYearDay(c, input); err != nil {
+		if err := f.applyYearDay(c); err != nil {
 			return err
 		}
 		counted = true
@@ -128,7 +128,7 @@ func (f *dateFields) settleDay(c *calendar.Civil, input string) error {
 	return nil
 }
 
-func (f *dateFields) applyYearDay(c *calendar.Civil, input string) error {
+func (f *dateFields) applyYearDay(c *calendar.Civil) error {
 	if c.Year == 0 && f.bc == 0 {
 		return badInput("cannot calculate day of year without year information")
 	}
@@ -136,15 +136,16 @@ func (f *dateFields) applyYearDay(c *calendar.Civil, input string) error {
 		c.SetDate(calendar.ISOWeekStart(c.Year, 1) + f.yearDay - 1)
 		return nil
 	}
-	day := calendar.CivilDate(calendar.DateOf(c.Year, 1, f.yearDay))
-	if day.Year != c.Year {
-		return calendar.FieldOutOfRange(input)
+	// A day outside the year falls in a 13th month, or before the 1st of January, and fails unless those were given.
+	date, month := calendar.DateOf(c.Year, 1, f.yearDay), int64(1)
+	for month <= 12 && date >= calendar.DateOf(c.Year, month+1, 1) {
+		month++
 	}
 	if c.Month <= 1 {
-		c.Month = day.Month
+		c.Month = month
 	}
 	if c.Day <= 1 {
-		c.Day = day.Day
+		c.Day = date - calendar.DateOf(c.Year, month, 1) + 1
 	}
 	return nil
 }

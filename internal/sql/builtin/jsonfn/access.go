@@ -26,7 +26,8 @@ func (f flavour) registerAccess(r *fn.Registry) {
 		declare("->", "object_field", "field_name text", "an object's field",
 			func(n *jsontree.Node, key types.Value) *jsontree.Node { return n.Field(key.Text()) })
 		declare("->", "array_element", "element_index int4", "an array's element", f.element)
-		declare("#>", "extract_path", "variadic path_elems text[]", "the value at a path", follow)
+		declare("#>", "extract_path", "variadic path_elems text[]", "the value at a path",
+			func(n *jsontree.Node, path types.Value) *jsontree.Node { return follow(n, path.Array().Values) })
 	}
 	r.Scalar(f.spell("$_typeof($) text"), "the kind of the outermost value", func(_ *fn.Call, args []types.Value) (types.Value, error) {
 		if f == binary {
@@ -51,18 +52,28 @@ func parseIndex(step string) (index int64, ok bool) {
 	return index, err == nil
 }
 
-func follow(n *jsontree.Node, path types.Value) *jsontree.Node {
-	for _, step := range path.Array().Values {
-		if n == nil || step.IsNull() {
-			return nil
+// follow takes, of a json object's duplicate keys, the last under which the rest of the path is found.
+func follow(n *jsontree.Node, path []types.Value) *jsontree.Node {
+	if n == nil || len(path) == 0 {
+		return n
+	}
+	if path[0].IsNull() {
+		return nil
+	}
+	step := path[0].Text()
+	if index, ok := parseIndex(step); ok && n.Kind == jsontree.Array {
+		return follow(n.Element(index), path[1:])
+	}
+	last, found := n.Find(step)
+	for i := last; found && i >= 0; i-- {
+		if n.Members[i].Key != step {
+			continue
 		}
-		if index, ok := parseIndex(step.Text()); ok && n.Kind == jsontree.Array {
-			n = n.Element(index)
-		} else {
-			n = n.Field(step.Text())
+		if value := follow(n.Members[i].Value, path[1:]); value != nil {
+			return value
 		}
 	}
-	return n
+	return nil
 }
 
 func (f flavour) arrayLength(_ *fn.Call, args []types.Value) (types.Value, error) {

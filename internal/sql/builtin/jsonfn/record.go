@@ -38,7 +38,11 @@ func (f recordFunction) base(c *fn.Call, args []types.Value) (*types.Row, error)
 	case c.Result.OID != types.Record.OID:
 		return nil, sqlerr.New(sqlerr.DatatypeMismatch, "first argument of %s must be a row type", f.name)
 	case f.document > 0 && !args[0].IsNull():
-		return args[0].Row(), nil
+		row, sameType := args[0].Row(), func(a, b types.Field) bool { return a.Type.OID == b.Type.OID }
+		if c.Result.Fields != nil && !slices.EqualFunc(row.Fields, c.Result.Fields, sameType) {
+			return nil, sqlerr.New(sqlerr.DatatypeMismatch, "function return row and query-specified return row do not match")
+		}
+		return row, nil
 	case c.Result.Fields == nil:
 		return nil, sqlerr.New(sqlerr.FeatureNotSupported, "could not determine row type for result of %s", f.name).
 			WithHint("Pass a record that is not NULL, or call the function in FROM with a column definition list.")
