@@ -33,12 +33,13 @@ func (r *reading) readOffset(text string) error {
 // readDateShape reads a date, a zone's name, or a number with an offset run on to it.
 func (r *reading) readDateShape(i int) (parts, error) {
 	text, known := r.tokens[i].text, r.seen
-	if r.timeOnly {
+	switch {
+	case r.timeOnly:
 		if r.startsWithDate(i) || i == 0 && len(r.tokens) > 1 && r.tokens[1].shape == shapeClock {
 			return r.readDate(text)
 		}
 		known |= hasDate
-	} else if r.label == UnitJulian {
+	case r.label == UnitJulian:
 		day, rest, err := cutInt(text, 32)
 		if err != nil {
 			return 0, err
@@ -46,7 +47,7 @@ func (r *reading) readDateShape(i int) (parts, error) {
 		r.SetDate(day - JulianOffset)
 		r.julian, r.label = true, NoUnit
 		return hasDate | hasClock | hasZone, r.readOffset(rest)
-	} else if r.label == NoUnit && !r.seen.all(hasMonth|hasDay) {
+	case r.label == NoUnit && !r.seen.all(hasMonth|hasDay):
 		return r.readDate(text)
 	}
 	if !isDigit(text[0]) && (r.timeOnly || r.label == NoUnit) {

@@ -124,9 +124,11 @@ func (s stamp) add(c *fn.Call, args []types.Value) (types.Value, error) {
 }
 
 func (s stamp) subtract(c *fn.Call, args []types.Value) (types.Value, error) {
-	// A part that cannot be negated stays as it is, and takes any finite timestamp out of range.
-	span := args[1].Span()
-	return intResult(calendar.AddSpan(s.zone(c), args[0].Int(), types.Span{Months: -span.Months, Days: -span.Days, Micros: -span.Micros}))
+	back, err := args[1].Span().Neg()
+	if err != nil && !calendar.Infinite(args[0].Int()) {
+		return types.Null, calendar.ErrTimestampRange
+	}
+	return intResult(calendar.AddSpan(s.zone(c), args[0].Int(), back))
 }
 
 func timeBetween(_ *fn.Call, args []types.Value) (types.Value, error) {

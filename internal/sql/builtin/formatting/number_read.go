@@ -79,7 +79,7 @@ func (r *numberReader) readItem(it item) {
 			r.skipDecoration()
 		}
 	case "MI", "PL", "SG":
-		if !(it.pattern != "PL" && r.takeSign("-") || it.pattern != "MI" && r.takeSign("+")) {
+		if taken := it.pattern != "PL" && r.takeSign("-") || it.pattern != "MI" && r.takeSign("+"); !taken {
 			r.skipDecoration()
 		}
 	}
@@ -89,7 +89,7 @@ func (r *numberReader) skip() { _, r.rest = cutCharacter(r.rest) }
 
 // skipDecoration skips a character that cannot be part of a number.
 func (r *numberReader) skipDecoration() {
-	if r.rest != "" && !strings.Contains("0123456789.,+-", r.rest[:1]) {
+	if r.rest != "" && !strings.ContainsAny(r.rest[:1], "0123456789.,+-") {
 		r.skip()
 	}
 }
