@@ -116,8 +116,8 @@ func newRepetition(atom *node, least, most int, prefers traits) *node {
 	switch {
 	case most == 0:
 		return &node{}
-	case least == 1 && most == 1 && n.traits&mixed == 0:
-		return atom
+	case least == 1 && most == 1:
+		return &node{traits: n.traits, parts: n.parts}
 	case least == 0 || atom.traits&refersBack != 0 || atom.traits&captures == 0:
 		return n
 	}

@@ -50,7 +50,8 @@ func appendArrayElement(env *Env, dst []byte, elem *Type, v Value) []byte {
 	if len(text) > 0 && !bytes.ContainsAny(text, `"\{},`+whitespace) && !bytes.EqualFold(text, []byte("NULL")) {
 		return dst
 	}
-	return append(append(append(dst[:start], '"'), arrayEscapes.Replace(string(text))...), '"')
+	escaped := arrayEscapes.Replace(string(text))
+	return append(append(append(dst[:start], '"'), escaped...), '"')
 }
 
 var arrayEscapes = strings.NewReplacer(`"`, `\"`, `\`, `\\`)
@@ -154,7 +155,7 @@ func (p *arrayParser) level(depth int) ([]Dim, error) {
 	if err := CheckDimCount(depth); err != nil {
 		return nil, err
 	}
-	if p.take("}") {
+	if depth == 1 && p.take("}") {
 		return []Dim{{Lower: 1}}, nil
 	}
 	var inner []Dim

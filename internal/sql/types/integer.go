@@ -174,6 +174,9 @@ func (c regCodec) AppendText(env *Env, dst []byte, v Value) []byte {
 	if v.Int() == 0 {
 		return append(dst, c.none()...)
 	}
+	if t := ByOID(OID(v.Int())); t != nil && c.t == RegType {
+		return append(dst, t.SQLName...)
+	}
 	if env.Names != nil {
 		if name, found := env.Names.NameOf(c.t, OID(v.Int())); found {
 			return append(dst, name...)

@@ -52,7 +52,7 @@ func (a *regression) Add(_ *fn.Call, args []types.Value) error {
 	}
 	dx, err := a.x.add(args[1].Float(), byReciprocal)
 	if a.x.n == 1 {
-		a.products = dx * dy
+		a.products = math.Abs(dx * dy) // 0, or NaN unless both are finite
 	} else if a.products += byReciprocal(dx*dy, a.x.n); isInf(a.products) {
 		a.products = math.NaN()
 	}

@@ -80,7 +80,7 @@ func (m *moments) add(x float64, weigh func(square, n float64) float64) (distanc
 	finite := !isInf(m.sum) && !isInf(x)
 	m.n, m.sum = m.n+1, m.sum+x
 	if distance = float64(x*m.n) - m.sum; m.n == 1 {
-		m.squares = distance // 0, or NaN unless x is finite
+		m.squares = math.Abs(distance) // 0, or NaN unless x is finite
 		return distance, nil
 	}
 	if m.squares += weigh(distance*distance, m.n); isInf(m.sum) || isInf(m.squares) {

@@ -3,6 +3,7 @@ package cast
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/plumbline-db/plumbline/internal/sql/builtin/lift"
 	"github.com/plumbline-db/plumbline/internal/sql/fn"
@@ -33,7 +34,12 @@ func registerStrings(r *fn.Registry) {
 	}
 	fromChar := lift.Pure1(func(v types.Value) string { return char.Text(nil, v) })
 	r.CastWith(fn.Assignment, char, varchar, declare(r, fn.Implicit, char, text, fromChar))
-	declare(r, fn.Assignment, char, bpchar, fromChar)
+	declare(r, fn.Assignment, char, bpchar, lift.Try1(func(n int64) (string, error) {
+		if n == 0 || n >= utf8.RuneSelf { // PostgreSQL makes a string that is not valid text
+			return "", sqlerr.Unsupported(`casting the "char" with code %d to character`, n).WithHint("Cast it to text.")
+		}
+		return string(rune(n)), nil
+	}))
 	declare(r, fn.Explicit, char, types.Int4, lift.Pure1(func(n int64) int64 { return int64(int8(n)) }))
 	declare(r, fn.Explicit, types.Int4, char, lift.Try1(func(n int64) (int64, error) {
 		if char.Wrap(n) != n {
