@@ -42,9 +42,9 @@ func TestPasswordAdmits(t *testing.T) {
 func TestUnknownUserLooksLikeWrongPassword(t *testing.T) {
 	f := guardedFixture(t)
 	_, err := f.tryConnect("password=wrong")
-	known := *wantCode(t, err, "28P01")
+	known := wantCode(t, err, "28P01")
 	_, err = f.tryConnect("user=bob password=sésame")
-	unknown := *wantCode(t, err, "28P01")
+	unknown := wantCode(t, err, "28P01")
 	if unknown.Message = strings.Replace(unknown.Message, "bob", "ann", 1); known != unknown {
 		t.Errorf("%+v differs from %+v", known, unknown)
 	}
@@ -89,7 +89,7 @@ func TestCancelOverTLS(t *testing.T) {
 	t.Parallel()
 	f := guardedFixture(t)
 	conn := f.connect("password=sésame sslmode=require")
-	done := inBackground(t, conn, "wait")
+	done := startWaiting(t, conn)
 	receive(t, f.blocked)
 	time.Sleep(time.Second) // long enough for the server to begin reading ahead, which TLS must survive
 	must(t, conn.CancelRequest(t.Context()))

@@ -69,6 +69,9 @@ func (c *Conn) StartupParameters() iter.Seq2[string, string] { return maps.All(c
 // RemoteAddr is the client's address.
 func (c *Conn) RemoteAddr() net.Addr { return c.socket.RemoteAddr() }
 
+// LocalAddr is the address at which the client reached the server.
+func (c *Conn) LocalAddr() net.Addr { return c.socket.LocalAddr() }
+
 // TLS returns the state of the connection's encryption, or nil if it has none.
 func (c *Conn) TLS() *tls.ConnectionState {
 	secured, ok := c.stream.(*tls.Conn)

@@ -36,7 +36,7 @@ func (c *Conn) sendCopyResponse(kind byte, binary bool, columns int) {
 type copyWriter struct{ conn *Conn }
 
 func (w copyWriter) Write(row []byte) (int, error) {
-	if err := w.conn.finishMessage(append(append(w.conn.out, msgCopyData, 0, 0, 0, 0), row...)); err != nil {
+	if err := w.conn.finishMessage(append(w.conn.beginMessage(msgCopyData), row...)); err != nil {
 		return 0, err
 	}
 	return len(row), nil

@@ -224,13 +224,13 @@ func exec(t testing.TB, conn *pgconn.PgConn, text string) error {
 	return conn.Exec(t.Context(), text).Close()
 }
 
-func wantCode(t testing.TB, err error, code string) *pgconn.PgError {
+func wantCode(t testing.TB, err error, code string) pgconn.PgError {
 	t.Helper()
 	e, ok := errors.AsType[*pgconn.PgError](err)
 	if !ok || e.Code != code {
 		t.Fatalf("got %v, want SQLSTATE %s", err, code)
 	}
-	return e
+	return *e
 }
 
 func must(t testing.TB, err error) {

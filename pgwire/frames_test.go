@@ -3,9 +3,11 @@ package pgwire_test
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"io"
 	"log/slog"
 	"net"
+	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -180,7 +182,7 @@ func FuzzReader(f *testing.F) {
 		socket := (&fixture{t: t, address: address[guarded]}).dial(input)
 		_ = socket.CloseWrite()
 		_, err := io.CopyN(io.Discard, socket, 1<<20)
-		if timeout, ok := err.(net.Error); ok && timeout.Timeout() {
+		if errors.Is(err, os.ErrDeadlineExceeded) {
 			t.Error("the server hangs")
 		}
 		if panics.Swap(0) > 0 {

@@ -59,23 +59,23 @@ func TestRowsAreNotAllocated(t *testing.T) {
 	}
 }
 
-func inBackground(t *testing.T, conn *pgconn.PgConn, text string) <-chan error {
+func startWaiting(t *testing.T, conn *pgconn.PgConn) <-chan error {
 	done := make(chan error, 1)
-	go func() { done <- exec(t, conn, text) }()
+	go func() { done <- exec(t, conn, "wait") }()
 	return done
 }
 
 func TestCancel(t *testing.T) {
 	f := newFixture(t, pgwire.Config{MaxConnections: 1}, nil)
 	conn := f.connect("")
-	done := inBackground(t, conn, "wait")
+	done := startWaiting(t, conn)
 	receive(t, f.blocked)
 	must(t, conn.CancelRequest(t.Context()))
 	wantCode(t, receive(t, done), "57014")
 
 	// Neither a cancellation of nothing nor one with a wrong key touches the next statement.
 	receive(t, f.opened).Cancel()
-	done = inBackground(t, conn, "wait")
+	done = startWaiting(t, conn)
 	receive(t, f.blocked)
 	key := conn.SecretKey()
 	transcript(t, f.dial(packet("\x04\xd2\x16\x2e\x00\x00\x00\x01"+string([]byte{^key[0], key[1], key[2], key[3]}))), 0)
@@ -219,7 +219,7 @@ func TestShutdownDrains(t *testing.T) {
 
 func TestShutdownCancelsWhatOutlastsIt(t *testing.T) {
 	f := newFixture(t, pgwire.Config{}, nil)
-	done := inBackground(t, f.connect(""), "wait")
+	done := startWaiting(t, f.connect(""))
 	receive(t, f.blocked)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -110,7 +110,7 @@ func (c *Conn) acceptStartup(version uint32, body []byte) error {
 }
 
 func (c *Conn) sendProtocolVersion(unknownExtensions []string) {
-	out := append(c.out, 'v', 0, 0, 0, 0)
+	out := c.beginMessage('v')
 	out = byteOrder.AppendUint32(out, protocolVersion)
 	out = byteOrder.AppendUint32(out, uint32(len(unknownExtensions)))
 	for _, name := range unknownExtensions {

@@ -17,7 +17,7 @@ const (
 // WriteColumns describes the rows that follow. Only the simple protocol calls for it.
 func (c *Conn) WriteColumns(columns []Column) {
 	// pgproto3 would need a copy of every column and name.
-	out := append(c.out, 'T', 0, 0, 0, 0)
+	out := c.beginMessage('T')
 	out = byteOrder.AppendUint16(out, uint16(len(columns)))
 	for _, column := range columns {
 		out = append(append(out, wireString(column.Name)...), 0)
@@ -34,7 +34,7 @@ func (c *Conn) WriteColumns(columns []Column) {
 // WriteRow sends a row of n values. appendValue appends value i to the write buffer itself, or reports that it is NULL;
 // if it fails, nothing of the row is sent.
 func (c *Conn) WriteRow(n int, appendValue func(dst []byte, i int) (out []byte, null bool, err error)) error {
-	out := append(c.out, 'D', 0, 0, 0, 0, byte(n>>8), byte(n))
+	out := byteOrder.AppendUint16(c.beginMessage('D'), uint16(n))
 	for i := range n {
 		out = byteOrder.AppendUint32(out, math.MaxUint32)
 		start := len(out)
@@ -59,7 +59,7 @@ func (c *Conn) WriteComplete(tag string) {
 		c.send(&pgproto3.EmptyQueryResponse{})
 		return
 	}
-	_ = c.finishMessage(append(append(append(c.out, 'C', 0, 0, 0, 0), tag...), 0))
+	_ = c.finishMessage(append(append(c.beginMessage('C'), tag...), 0))
 }
 
 // WriteNotice sends a notice. Its severity defaults to NOTICE.
@@ -78,6 +78,9 @@ func formatCode(binary bool) uint16 {
 	}
 	return 0
 }
+
+// beginMessage returns the write buffer extended by a header. Nothing is sent unless finishMessage follows.
+func (c *Conn) beginMessage(kind byte) []byte { return append(c.out, kind, 0, 0, 0, 0) }
 
 // finishMessage accepts the write buffer extended by one message, whose length it fills in.
 func (c *Conn) finishMessage(out []byte) error {

@@ -20,25 +20,31 @@ type statementCache struct {
 	sighted    [64]uint32 // hashes of texts
 }
 
-// statementFor returns the statement of a text, from the cache if its plan there is the one that analysis would give.
+// statementFor returns a new statement for a text, which starts out with what the cache knows.
 func (s *Session) statementFor(text string, declared []*types.Type, open bool) (*statement, error) {
-	if old := s.recent.statements[text]; old != nil {
-		if old.open == open && slices.Equal(old.declared, declared) && old.routine != nil && old.routine.query.bound.Cacheable &&
-			old.stamp == s.stampAt(s.handler.views.At(s.handler.config.Catalog.Snapshot())) && !s.inScript {
-			return old, nil
+	if entry := s.recent.statements[text]; entry != nil {
+		if entry.open != open || !slices.Equal(entry.declared, declared) {
+			entry.declared, entry.open, entry.routine = declared, open, nil
 		}
-		fresh := &statement{text: text, display: text, tree: old.tree, declared: declared, open: open}
-		s.recent.statements[text] = fresh
-		return fresh, nil
+		st := *entry
+		st.entry = entry
+		return &st, nil
 	}
 	st, err := s.parse(text)
 	if err != nil {
 		return nil, err
 	}
-	if st.declared, st.open = declared, open; st.isSelect() && !s.inScript {
+	if st.declared, st.open = declared, open; st.isSelect() {
 		s.remember(st)
 	}
 	return st, nil
+}
+
+// share hands a statement's new routine to its entry in the cache, unless analysing again might give another.
+func (st *statement) share() {
+	if e := st.entry; e != nil && !st.fixed && st.routine.query.bound.Cacheable && e.open == st.open && slices.Equal(e.declared, st.declared) {
+		e.routine, e.stamp = st.routine, st.stamp
+	}
 }
 
 func (s *Session) remember(st *statement) {
@@ -60,7 +66,8 @@ func (s *Session) remember(st *statement) {
 	if cache.statements == nil {
 		cache.statements = map[string]*statement{}
 	}
-	cache.statements[st.text], cache.size = st, cache.size+size
+	st.entry = new(*st)
+	cache.statements[st.text], cache.size = st.entry, cache.size+size
 }
 
 func (s *Session) forgetRecent() {

@@ -9,9 +9,6 @@ import (
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 )
 
-// maxSavepoints is generous because some drivers set one before each statement and never release it.
-const maxSavepoints = 100_000
-
 // transactionControl analyses BEGIN, COMMIT, ROLLBACK and the statements on savepoints.
 func transactionControl(node *pg.TransactionStmt) (*routine, error) {
 	name := node.SavepointName
@@ -76,11 +73,16 @@ func (s *Session) setSavepoint(name string) error {
 	if s.tx.phase != explicit {
 		return errNoBlock("SAVEPOINT")
 	}
-	if len(s.tx.savepoints) >= maxSavepoints {
-		return tooMany("savepoints", maxSavepoints, "RELEASE those that are no longer needed.")
+	previous := s.tx.before
+	if n := len(s.tx.savepoints); n > 0 {
+		previous = s.tx.savepoints[n-1].state
+	}
+	size := s.sizeBeyond(previous)
+	if err := s.kept.Reserve(size); err != nil {
+		return err
 	}
 	s.space.Hold()
-	s.tx.savepoints = append(s.tx.savepoints, savepoint{name, s.state, s.serial})
+	s.tx.savepoints = append(s.tx.savepoints, savepoint{name, s.state, s.serial, size})
 	return nil
 }
 
@@ -100,7 +102,7 @@ func (s *Session) releaseSavepoint(name string) error {
 	i, err := s.findSavepoint("RELEASE SAVEPOINT", name)
 	if err == nil {
 		s.readOnly = s.tx.savepoints[i].state.readOnly
-		s.tx.savepoints = slices.Delete(s.tx.savepoints, i, len(s.tx.savepoints))
+		s.dropSavepoints(i)
 	}
 	return err
 }
@@ -109,7 +111,8 @@ func (s *Session) rollbackTo(name string) error {
 	i, err := s.findSavepoint("ROLLBACK TO SAVEPOINT", name)
 	if err == nil {
 		s.rewind(s.tx.savepoints[i])
-		s.tx.phase, s.tx.savepoints = explicit, slices.Delete(s.tx.savepoints, i+1, len(s.tx.savepoints))
+		s.dropSavepoints(i + 1)
+		s.tx.phase = explicit
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -124,8 +125,23 @@ func (a *analysis) copyFrom(node *pg.CopyStmt, columns []types.Field) (*routine,
 		return nil, err
 	}
 	return countedAction("COPY", func(x *execution) error {
+		defer x.interruptReads()()
 		return x.load(q, format.NewReader(x.session.conn.CopyIn(format.Binary(), len(columns)), &x.env))
 	}), nil
+}
+
+// interruptReads makes statement_timeout reach a statement that is waiting for its client, until stop is called.
+func (x *execution) interruptReads() (stop func()) {
+	done := make(chan struct{})
+	prevent := context.AfterFunc(x.env.Context, func() {
+		defer close(done)
+		x.session.conn.Cancel()
+	})
+	return func() {
+		if !prevent() {
+			<-done
+		}
+	}
 }
 
 func (x *execution) load(insert *query, reader *copydata.Reader) error {

@@ -17,15 +17,15 @@ import (
 
 // definition analyses the statements that create, drop and maintain relations.
 func (a *analysis) definition() (*routine, error) {
+	st := a.statement
 	switch node := a.tree.Node.(type) {
 	case *pg.Node_CreateStmt:
-		return writing("CREATE TABLE", func(x *execution) error { return x.createTable(node.CreateStmt) }), nil
+		return writing("CREATE TABLE", func(x *execution) error { return x.createTable(st, node.CreateStmt) }), nil
 	case *pg.Node_CreateTableAsStmt:
 		return a.createTableAs(node.CreateTableAsStmt)
 	case *pg.Node_IndexStmt:
 		return writing("CREATE INDEX", func(x *execution) error { return x.createIndex(node.IndexStmt) }), nil
 	case *pg.Node_ViewStmt:
-		st := a.statement
 		return writing("CREATE VIEW", func(x *execution) error { return x.createView(st, node.ViewStmt) }), nil
 	case *pg.Node_TruncateStmt:
 		return writing("TRUNCATE TABLE", func(x *execution) error { return x.truncate(node.TruncateStmt.Relations) }), nil
@@ -94,12 +94,12 @@ func (x *execution) skips(name string, ifNotExists bool) bool {
 	return skip
 }
 
-func (x *execution) createTable(node *pg.CreateStmt) error {
+func (x *execution) createTable(st *statement, node *pg.CreateStmt) error {
 	if proceed, err := x.admitTable(node.Relation, node.IfNotExists); !proceed {
 		return err
 	}
 	s := x.session
-	return s.setTemporary(s.space.DefineTable(&x.env, s.temporary, node, x.bindOptions()))
+	return s.setTemporary(s.space.DefineTable(s.temporary, node, st.text, x.bindOptions()))
 }
 
 func (a *analysis) createTableAs(node *pg.CreateTableAsStmt) (*routine, error) {

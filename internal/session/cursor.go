@@ -30,7 +30,7 @@ func (a *analysis) declareStatement(node *pg.DeclareCursorStmt) (*routine, error
 		return nil, err
 	}
 	inner.binary = node.Options&cursorBinary != 0
-	source, hold := &prepared{statement: a.statement}, node.Options&cursorHold != 0
+	source, hold := &prepared{statement: a.statement, size: footprint(a.text)}, node.Options&cursorHold != 0
 	return action("DECLARE CURSOR", func(x *execution) error {
 		if !hold && !x.session.inBlock() {
 			return errNoBlock("DECLARE CURSOR")
@@ -39,14 +39,7 @@ func (a *analysis) declareStatement(node *pg.DeclareCursorStmt) (*routine, error
 		if inner.binary {
 			p.formats = pgwire.Formats{1}
 		}
-		if err := p.x.memory.Reserve(footprint(source.text)); err != nil {
-			return err
-		}
-		err := x.session.addPortal(node.Portalname, p)
-		if err != nil {
-			p.close()
-		}
-		return err
+		return x.session.addPortal(node.Portalname, p)
 	}), nil
 }
 

@@ -121,9 +121,6 @@ func (x *execution) decode(t *types.Type, data []byte, binary bool) (types.Value
 	if data == nil {
 		return types.Null, nil
 	}
-	if err := x.memory.Reserve(int64(len(data))); err != nil {
-		return types.Null, err
-	}
 	if binary {
 		return t.Decode(&x.format, data)
 	}
@@ -211,8 +208,7 @@ func (s *Session) execute(ctx context.Context, p *portal, limit int) (sent int, 
 func (s *Session) Release(kind pgwire.Object, name string) {
 	s.enter()
 	if p := s.portals[name]; kind == pgwire.Portal && p != nil {
-		p.close()
-		delete(s.portals, name)
+		s.dropPortal(p)
 	}
 	if p := s.prepared[name]; kind == pgwire.Statement && p != nil {
 		s.release(p.size)

@@ -31,15 +31,14 @@ func declareFunctions(r *fn.Registry) {
 	}
 	fact("current_schema() name", "the first schema of the search path that exists", currentSchema)
 	scalar("current_schemas(bool) name[]", "the schemas of the search path, with the implicit ones if asked", currentSchemas)
-	fact("current_query() text", "the text of the running statement", func(x *execution) types.Value {
-		return types.NewText(x.peerOf(x.session).query)
-	}).Volatile()
 	fact("pg_backend_pid() int4", "the id of this session", func(x *execution) types.Value { return types.NewInt(int64(x.session.id())) })
 	fact("pg_postmaster_start_time() timestamptz", "when the server started", func(x *execution) types.Value {
 		return types.NewTimestamp(x.session.handler.started)
 	})
-	fact("inet_client_port() int4", "the client's port", func(x *execution) types.Value { return x.peerOf(x.session).port() })
-	fact("inet_client_addr() text", "the client's address", func(x *execution) types.Value { return x.peerOf(x.session).address() })
+	for _, side := range []string{"client", "server"} {
+		fact("inet_"+side+"_addr() text", "the "+side+"'s address", func(x *execution) types.Value { return x.peerOf(x.session).host(side == "server") })
+		fact("inet_"+side+"_port() int4", "the "+side+"'s port", func(x *execution) types.Value { return x.peerOf(x.session).port(side == "server") })
+	}
 
 	scalar("current_setting(text) text", "the value of a setting", currentSetting)
 	scalar("current_setting(text, bool) text", "the value of a setting, or NULL if it may be missing and is", currentSetting)

@@ -26,6 +26,7 @@ type portal struct {
 	x       *execution
 	formats pgwire.Formats
 	serial  int
+	size    int64 // what its statement and arguments count against the session
 
 	declared   bool // by DECLARE
 	hold, held bool // it is to outlive its transaction; it has
@@ -59,6 +60,13 @@ func (s *Session) addPortal(name string, p *portal) error {
 		return tooMany("cursors and portals", limit, "CLOSE those that are no longer needed.")
 	}
 	if name != "" {
+		p.size = p.source.size
+		for _, arg := range p.x.args {
+			p.size += arg.Size()
+		}
+		if err := s.kept.Reserve(p.size); err != nil {
+			return err
+		}
 		s.space.Hold()
 	}
 	s.serial++
@@ -74,12 +82,17 @@ func (s *Session) portalNamed(noun, name string) (*portal, error) {
 }
 
 func (s *Session) closePortals(chosen func(*portal) bool) {
-	for name, p := range s.portals {
+	for _, p := range s.portals {
 		if chosen(p) {
-			p.close()
-			delete(s.portals, name)
+			s.dropPortal(p)
 		}
 	}
+}
+
+func (s *Session) dropPortal(p *portal) {
+	p.close()
+	s.release(p.size)
+	delete(s.portals, p.name)
 }
 
 func (p *portal) close() {

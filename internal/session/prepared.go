@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"time"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -36,8 +37,8 @@ func (x *execution) prepare(name string, p *prepared) (err error) {
 	if limit := s.handler.config.Limits.PreparedStatements; name != "" && namedCount(s.prepared) >= limit {
 		return tooMany("prepared statements", limit, "DEALLOCATE those that are no longer needed, or shrink the driver's statement cache.")
 	}
-	if p.size, err = s.keep(p.text); err == nil {
-		p.created, s.prepared[name] = x.env.Started, p
+	if p.size, err = s.keep(cmp.Or(p.source, p.text), name == ""); err == nil {
+		p.fixed, p.created, s.prepared[name] = true, x.env.Started, p
 	}
 	return err
 }

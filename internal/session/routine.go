@@ -81,7 +81,7 @@ func (x *execution) routineOf(st *statement) (*routine, error) {
 		return old, nil
 	}
 	a := analysis{x: x, statement: st, params: st.declared, open: st.open}
-	if old != nil {
+	if st.fixed {
 		a.params, a.open = old.params, false
 	}
 	r, err := a.analyze()
@@ -91,11 +91,12 @@ func (x *execution) routineOf(st *statement) (*routine, error) {
 	if i := slices.Index(a.params, nil); i >= 0 {
 		return nil, sqlerr.New(sqlerr.IndeterminateDatatype, "could not determine data type of parameter $%d", i+1)
 	}
-	if old != nil && !old.transient && !slices.EqualFunc(old.columns, r.columns, sameColumn) {
+	if st.fixed && !old.transient && !slices.EqualFunc(old.columns, r.columns, sameColumn) {
 		return nil, sqlerr.New(sqlerr.FeatureNotSupported, "cached plan must not change result type")
 	}
 	r.params = a.params
 	st.routine, st.stamp = r, now
+	st.share()
 	return r, nil
 }
 

@@ -35,7 +35,7 @@ type Session struct {
 
 	prepared map[string]*prepared
 	recent   statementCache
-	kept     fn.Budget // counts those two
+	kept     fn.Budget // counts those two, portals' statements and savepoints
 	portals  map[string]*portal
 	serial   int // of the newest portal
 

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"strings"
 
 	"github.com/plumbline-db/plumbline/internal/sql/lex"
 	"github.com/plumbline-db/plumbline/internal/sql/types"
@@ -41,7 +42,7 @@ func (s *Session) split(script string) (pieces []lex.Statement, size int64, err 
 	if err := types.CheckText(script); err != nil {
 		return nil, 0, err
 	}
-	if size, err = s.keep(script); err != nil {
+	if size, err = s.keep(script, true); err != nil {
 		return nil, 0, err
 	}
 	if pieces, err = lex.Split(script); err != nil {
@@ -50,6 +51,11 @@ func (s *Session) split(script string) (pieces []lex.Statement, size int64, err 
 	}
 	if len(pieces) == 0 {
 		pieces = []lex.Statement{{}}
+	}
+	for i, piece := range pieces {
+		if len(piece.Text) < len(script)/2 { // a statement that is kept must not keep the whole script alive
+			pieces[i].Text = strings.Clone(piece.Text)
+		}
 	}
 	return pieces, size, nil
 }

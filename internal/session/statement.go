@@ -26,6 +26,8 @@ type statement struct {
 
 	routine *routine
 	stamp   stamp
+	fixed   bool       // it is prepared, so the types of its parameters and columns may no longer change
+	entry   *statement // its copy in the statementCache, if it has one
 }
 
 // dialect records where a statement went beyond PostgreSQL's grammar, and was respelled to fit it.
@@ -133,11 +135,14 @@ func (st *statement) readsData() bool {
 	return true
 }
 
+// shortText is the length up to which a statement is too small to be worth measuring.
+const shortText = 4 << 10
+
 // footprint estimates the memory that a text's parse tree and plan take.
 func footprint(text string) int64 {
-	const perToken, worthCounting = 256, 4 << 10
+	const perToken = 256
 	tokens := len(text) / 4
-	if len(text) > worthCounting {
+	if len(text) > shortText {
 		scanner := lex.Scanner{Text: text}
 		for tokens = 0; ; tokens++ {
 			if token, err := scanner.Next(); err != nil || token.Kind == lex.End {
@@ -148,8 +153,12 @@ func footprint(text string) int64 {
 	return int64(1024 + 2*len(text) + perToken*tokens)
 }
 
-// keep counts the footprint of a text against the session, and returns it.
-func (s *Session) keep(text string) (int64, error) {
+// keep counts the footprint of a text against the session, and returns it. A short one that is only passing through is
+// free, so that a session at its limit can still say ROLLBACK or DEALLOCATE.
+func (s *Session) keep(text string, passing bool) (int64, error) {
+	if passing && len(text) <= shortText {
+		return 0, nil
+	}
 	size := footprint(text)
 	if s.kept.Reserve(size) == nil {
 		return size, nil

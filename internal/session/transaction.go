@@ -1,6 +1,7 @@
 package session
 
 import (
+	"slices"
 	"time"
 
 	"github.com/plumbline-db/plumbline/catalog"
@@ -17,6 +18,19 @@ type state struct {
 	channels  []string // listened to
 	outbox    []pgwire.Notification
 	readOnly  bool
+}
+
+// sizeBeyond estimates what keeping this state costs, besides the rows of temporary tables, when an earlier one is kept.
+func (s *state) sizeBeyond(earlier state) int64 {
+	const entrySize = 64
+	size := entrySize * (4 + len(s.channels))
+	if s.temporary != earlier.temporary {
+		size += entrySize * s.temporary.Len()
+	}
+	if s.settings != earlier.settings {
+		size += s.settings.Size() + s.lasting.Size()
+	}
+	return int64(size)
 }
 
 type phase byte
@@ -46,6 +60,15 @@ type savepoint struct {
 	name   string
 	state  state
 	serial int // of the newest portal
+	size   int64
+}
+
+// dropSavepoints forgets the savepoints from the ith on.
+func (s *Session) dropSavepoints(i int) {
+	for _, dropped := range s.tx.savepoints[i:] {
+		s.release(dropped.size)
+	}
+	s.tx.savepoints = slices.Delete(s.tx.savepoints, i, len(s.tx.savepoints))
 }
 
 func (s *Session) startTransaction(now time.Time) {
@@ -124,6 +147,7 @@ func (s *Session) rollback() {
 }
 
 func (s *Session) endTransaction() {
+	s.dropSavepoints(0)
 	if s.tx = (transaction{}); len(s.portals) == 0 {
 		s.space.Settle(s.temporary)
 	}

@@ -29,7 +29,7 @@ func (f *Format) Binary() bool { return f.binary }
 
 // NewFormat reads the options of a COPY of these columns.
 func NewFormat(statement *pg.CopyStmt, columns []types.Field) (*Format, error) {
-	given := options{}
+	given, formatAt := options{}, -1
 	for _, node := range statement.Options {
 		option := node.GetDefElem()
 		if _, repeated := given[option.Defname]; repeated {
@@ -38,14 +38,16 @@ func NewFormat(statement *pg.CopyStmt, columns []types.Field) (*Format, error) {
 		if _, known := optionRules[option.Defname]; !known {
 			return nil, sqlerr.New(sqlerr.SyntaxError, "option %q not recognized", option.Defname).At(int(option.Location))
 		}
-		given[option.Defname] = option.Arg
+		if given[option.Defname] = option.Arg; option.Defname == "format" {
+			formatAt = int(option.Location)
+		}
 	}
 	f := &Format{columns: columns}
 	switch name := given.text("format", "text"); name {
 	case "text", "csv", "binary":
 		f.csv, f.binary = name == "csv", name == "binary"
 	default:
-		return nil, sqlerr.New(sqlerr.InvalidParameterValue, "COPY format %q not recognized", name)
+		return nil, sqlerr.New(sqlerr.InvalidParameterValue, "COPY format %q not recognized", name).At(formatAt)
 	}
 	for _, step := range []func(options, bool) error{f.readHeader, f.checkApplicable, f.readPunctuation, f.readForced} {
 		if err := step(given, statement.IsFrom); err != nil {

@@ -29,7 +29,7 @@ func (s *Setting) Flatten(args []*pg.Node) (string, error) {
 		case constant.GetFval() != nil:
 			parts[i] = constant.GetFval().Fval
 		case s.list == nameList:
-			parts[i] = lex.QuoteName(constant.GetSval().GetSval())
+			parts[i] = lex.QuoteIdent(constant.GetSval().GetSval())
 		default:
 			parts[i] = constant.GetSval().GetSval()
 		}

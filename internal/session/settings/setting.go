@@ -96,7 +96,7 @@ func (s *Setting) parseChoice(text string) (string, error) {
 		word = flag
 	}
 	if !slices.Contains(s.Choices, word) {
-		return "", invalidValue(s.Name, text).WithHint("Available values: %s.", strings.Join(s.Choices, ", "))
+		return "", invalidValue(strings.ToLower(s.Name), text).WithHint("Available values: %s.", strings.Join(s.Choices, ", "))
 	}
 	return word, nil
 }

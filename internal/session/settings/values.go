@@ -14,7 +14,8 @@ import (
 
 // Limits on what a session may keep in its settings.
 const (
-	maxValueSize = 64 << 10
+	maxNameSize  = 256
+	maxValueSize = 16 << 10
 	maxChanged   = 256
 )
 
@@ -44,7 +45,7 @@ func Find(name string) (*Setting, error) {
 	if s := byName[lower]; s != nil {
 		return s, nil
 	}
-	if len(name) <= maxValueSize && customName.MatchString(name) {
+	if len(name) <= maxNameSize && customName.MatchString(name) {
 		return &Setting{Name: lower, Kind: String}, nil
 	}
 	return nil, Unknown(name)
@@ -113,6 +114,15 @@ func (v *Values) With(name, value string) *Values {
 	c.changed[name] = value
 	c.derive(name, value)
 	return &c
+}
+
+// Size estimates the bytes that v takes.
+func (v *Values) Size() int {
+	size := 256
+	for name, value := range v.changed {
+		size += 64 + len(name) + len(value)
+	}
+	return size
 }
 
 // ResetTo returns base, except that made-up settings which only v has go on existing, empty.

@@ -7,7 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"github.com/plumbline-db/plumbline/internal/sql/bind"
-	"github.com/plumbline-db/plumbline/internal/sql/fn"
+	"github.com/plumbline-db/plumbline/internal/sql/lex"
 	"github.com/plumbline-db/plumbline/internal/sql/plan"
 	"github.com/plumbline-db/plumbline/internal/sql/types"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
@@ -32,12 +32,12 @@ func (p *Space) CreateTable(s *State, name string, columns []plan.TableColumn, a
 	return p.add(s, r)
 }
 
-// DefineTable adds the table that a CREATE TABLE describes.
-func (p *Space) DefineTable(env *fn.Env, s *State, statement *pg.CreateStmt, options bind.Options) (*State, error) {
+// DefineTable adds the table that a CREATE TABLE, whose text is given too, describes.
+func (p *Space) DefineTable(s *State, statement *pg.CreateStmt, text string, options bind.Options) (*State, error) {
 	if len(statement.InhRelations) > 0 || statement.Partspec != nil || statement.OfTypename != nil {
 		return nil, sqlerr.Unsupported("an inherited, partitioned or typed table")
 	}
-	d := tableDefinition{name: statement.Relation.Relname, options: options}
+	d := tableDefinition{name: statement.Relation.Relname, text: text, options: options}
 	for _, element := range statement.TableElts {
 		if err := d.addElement(element); err != nil {
 			return nil, err
@@ -48,13 +48,14 @@ func (p *Space) DefineTable(env *fn.Env, s *State, statement *pg.CreateStmt, opt
 	}
 	s, err := p.CreateTable(s, d.name, d.columns, statement.Oncommit)
 	for i := 0; err == nil && i < len(d.keys); i++ {
-		s, err = p.addIndex(env, s, d.name, d.keys[i].Index, d.keys[i].names)
+		s, err = p.addIndex(options.Env, s, d.name, d.keys[i].Index, d.keys[i].names)
 	}
 	return s, err
 }
 
 type tableDefinition struct {
 	name    string
+	text    string
 	options bind.Options
 	columns []plan.TableColumn
 	keys    []key
@@ -90,7 +91,7 @@ func (d *tableDefinition) addElement(element *pg.Node) error {
 	}
 	column := plan.TableColumn{Name: definition.Colname, Type: t, Modifier: modifier}
 	for _, node := range definition.Constraints {
-		if err := d.constrain(&column, node.GetConstraint()); err != nil {
+		if err := d.constrain(&column, definition, node.GetConstraint()); err != nil {
 			return err
 		}
 	}
@@ -98,15 +99,14 @@ func (d *tableDefinition) addElement(element *pg.Node) error {
 	return nil
 }
 
-func (d *tableDefinition) constrain(column *plan.TableColumn, constraint *pg.Constraint) (err error) {
+func (d *tableDefinition) constrain(column *plan.TableColumn, definition *pg.ColumnDef, constraint *pg.Constraint) (err error) {
 	switch constraint.Contype {
 	case pg.ConstrType_CONSTR_NULL, pg.ConstrType_CONSTR_ATTR_NOT_DEFERRABLE, pg.ConstrType_CONSTR_ATTR_IMMEDIATE:
 	case pg.ConstrType_CONSTR_NOTNULL:
 		column.NotNull = true
 	case pg.ConstrType_CONSTR_DEFAULT:
-		if _, err = bind.Expression(constraint.RawExpr, column.Type, column.Modifier, d.options); err == nil {
-			column.Default, err = expressionText(constraint.RawExpr)
-		}
+		column.Default = d.defaultText(definition, constraint)
+		_, err = bind.Expression(constraint.RawExpr, column.Type, column.Modifier, d.options)
 	default:
 		err = d.addKey(constraint, []string{column.Name})
 	}
@@ -140,10 +140,31 @@ func (d *tableDefinition) finish() error {
 	return views.CheckColumns(d.columns)
 }
 
-func expressionText(expression *pg.Node) (string, error) {
-	query := &pg.SelectStmt{TargetList: []*pg.Node{pg.MakeResTargetNodeWithVal(expression, 0)}, Op: pg.SetOperation_SETOP_NONE}
-	text, err := pg.Deparse(&pg.ParseResult{Stmts: []*pg.RawStmt{{Stmt: &pg.Node{Node: &pg.Node_SelectStmt{SelectStmt: query}}}}})
-	return strings.TrimPrefix(text, "SELECT "), err
+// defaultText cuts the expression out of a column's DEFAULT clause. It ends where the column's next clause begins, or
+// where the column ends.
+func (d *tableDefinition) defaultText(column *pg.ColumnDef, clause *pg.Constraint) string {
+	limit := int32(len(d.text))
+	for _, other := range column.Constraints {
+		if at := other.GetConstraint().Location; at > clause.Location {
+			limit = min(limit, at)
+		}
+	}
+	if at := column.CollClause.GetLocation(); at > clause.Location {
+		limit = min(limit, at)
+	}
+	scanner := lex.Scanner{Text: d.text[:limit], Offset: int(clause.Location)}
+	for start, end, depth := 0, 0, 0; ; end = scanner.Offset {
+		switch token, _ := scanner.Next(); {
+		case token.Kind == lex.End, depth == 0 && (token.Is(",") || token.Is(")")):
+			return strings.TrimSpace(d.text[start:end])
+		case start == 0 && token.Is("DEFAULT"):
+			start = scanner.Offset
+		case token.Is("("), token.Is("["):
+			depth++
+		case token.Is(")"), token.Is("]"):
+			depth--
+		}
+	}
 }
 
 func lastName(names []*pg.Node) string { return names[len(names)-1].GetString_().GetSval() }

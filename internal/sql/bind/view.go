@@ -17,7 +17,7 @@ const maxViewNesting = 100
 
 // view binds a view's query in a world of its own, and gives it the view's declared columns.
 func (b *binder) view(table *plan.Table, at location) relation {
-	if slices.ContainsFunc(b.views, func(outer *plan.Table) bool { return outer.Schema == table.Schema && outer.Name == table.Name }) {
+	if slices.ContainsFunc(b.views, func(outer *plan.Table) bool { return outer.View == table.View }) {
 		failf(nowhere, sqlerr.InvalidObjectDefinition, `infinite recursion detected in rules for relation "%s"`, table.Name)
 	}
 	if len(b.views) == maxViewNesting {
