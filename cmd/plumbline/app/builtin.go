@@ -1,0 +1,20 @@
+package app
+
+import (
+	"github.com/plumbline-db/plumbline/conformance"
+	"github.com/plumbline-db/plumbline/conformance/cockroach"
+	"github.com/plumbline-db/plumbline/conformance/file"
+	kafkatopology "github.com/plumbline-db/plumbline/conformance/kafka"
+	postgrestopology "github.com/plumbline-db/plumbline/conformance/postgres"
+	"github.com/plumbline-db/plumbline/sources"
+	"github.com/plumbline-db/plumbline/sources/postgres"
+)
+
+// Builtin returns the plugins of the plumbline binary.
+func Builtin() Plugins {
+	return Plugins{
+		Connectors: []sources.Connector{postgres.Connector()},
+		Sources:    []sources.Adapter{postgres.Adapter()},
+		Topologies: []conformance.Kind{file.Kind(), kafkatopology.Kind(), postgrestopology.Kind(), cockroach.Kind()},
+	}
+}

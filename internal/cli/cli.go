@@ -1,0 +1,86 @@
+// Package cli is the plumbline command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/plumbline-db/plumbline/internal/buildinfo"
+	"github.com/plumbline-db/plumbline/internal/server"
+	"github.com/plumbline-db/plumbline/migrations"
+)
+
+// Exit codes.
+const (
+	exitFindings = 1 // the command ran, and found what it looks for
+	exitFailure  = 2 // it could not run
+)
+
+// errFindings ends a command that has already printed its findings.
+var errFindings = errors.New("findings")
+
+// Run runs a command line, without the program's name, and returns its exit code. A server stops when ctx ends.
+func Run(ctx context.Context, args []string, plugins server.Plugins, stdout, stderr io.Writer) int {
+	root := Root(plugins)
+	root.SetArgs(append([]string{}, args...)) // nil would mean the process's own
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return 0
+	case errors.Is(err, errFindings):
+		return exitFindings
+	default:
+		_, _ = fmt.Fprintln(stderr, "plumbline:", err)
+		return exitFailure
+	}
+}
+
+// Root returns the tree of commands.
+func Root(plugins server.Plugins) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "plumbline",
+		Short: "Tells you, in SQL, where your data infrastructure differs from what you declared",
+		Long: "Plumbline tells you, in SQL, where your data infrastructure differs from what you declared.\n\n" +
+			"Every flag is also an environment variable: --data-dir is PLUMBLINE_DATA_DIR. The flag wins.",
+		SilenceUsage: true, SilenceErrors: true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return readEnvironment(cmd.Flags()) },
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	root.AddCommand(serveCommand(plugins), sltCommand(), versionCommand())
+	return root
+}
+
+// Variable returns the environment variable that stands for a flag.
+func Variable(flag string) string {
+	return "PLUMBLINE_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
+}
+
+func readEnvironment(flags *pflag.FlagSet) (err error) {
+	flags.VisitAll(func(flag *pflag.Flag) {
+		value := os.Getenv(Variable(flag.Name))
+		if value != "" && !flag.Changed && flags.Set(flag.Name, value) != nil {
+			err = fmt.Errorf("%s is not a valid %s", Variable(flag.Name), flag.Value.Type())
+		}
+	})
+	return err
+}
+
+func versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "version", Short: "Print the version and the catalog format", Args: cobra.NoArgs,
+		Example: "  plumbline version",
+		Run: func(cmd *cobra.Command, _ []string) {
+			cmd.Printf("plumbline %s (catalog format %d)\n", buildinfo.Version, migrations.Latest())
+		},
+	}
+}

@@ -1,0 +1,33 @@
+package server
+
+import (
+	"context"
+	"crypto/tls"
+	"net"
+
+	"github.com/plumbline-db/plumbline/internal/buildinfo"
+	"github.com/plumbline-db/plumbline/internal/params"
+	"github.com/plumbline-db/plumbline/internal/session"
+	"github.com/plumbline-db/plumbline/pgwire"
+)
+
+// serveSQL runs --init first, so that no client sees half of it.
+func (s *Server) serveSQL(ctx context.Context, listener net.Listener, certificate *tls.Config) error {
+	s.sessions = session.NewHandler(session.Config{
+		Catalog: s.catalog, Relations: s.features.Relations, Grammar: s.features.Grammar, Functions: s.features.Functions,
+		Hub: s.hub, Parameter: params.Value, Version: buildinfo.Version, TLS: certificate != nil,
+	})
+	if err := s.runInit(ctx); err != nil {
+		return err
+	}
+	wire := pgwire.NewServer(s.sessions, pgwire.Config{TLS: certificate, Logger: s.config.Log})
+	s.sqlAddr = listener.Addr()
+	go wire.Serve(listener)
+	s.onStop(func(drain context.Context) error {
+		if wire.Shutdown(drain) != nil {
+			s.config.Log.Warn("cancelled the statements that were still running", "after", drainTime)
+		}
+		return nil
+	})
+	return nil
+}
