@@ -1,6 +1,7 @@
 package file
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strconv"
@@ -11,15 +12,15 @@ import (
 )
 
 // A cursor stands before one value of a JSON or YAML document. Each of scalar, list and object takes that value, and
-// must be the one that shape calls for; scalar also takes a null.
+// must be the one that shape calls for; scalar also takes a null. Bytes that it gives are valid until its next call.
 type cursor interface {
 	shape() (shape, error)
 	// scalar returns the text of a string, a number or a boolean, so that 5 and "5" read alike.
-	scalar() (string, error)
+	scalar() ([]byte, error)
 	// list calls item with the cursor before each element.
 	list(item func() error) error
 	// object calls field with the cursor before each value.
-	object(field func(name string) error) error
+	object(field func(name []byte) error) error
 }
 
 type shape int
@@ -74,26 +75,27 @@ func readList(c cursor, first int, item func() error) error {
 	})
 }
 
-func readText(c cursor) (string, error) {
+func readBytes(c cursor) ([]byte, error) {
 	if err := expect(c, scalar); err != nil {
-		return "", err
+		return nil, err
 	}
-	text, err := c.scalar()
-	if strings.IndexByte(text, 0) >= 0 {
-		return "", errors.New(`text must not hold a zero byte; write such a key as \x and hex`)
+	return c.scalar()
+}
+
+func readText(c cursor) (string, error) {
+	text, err := readBytes(c)
+	if bytes.IndexByte(text, 0) >= 0 {
+		return "", errors.New("text must not hold a zero byte")
 	}
-	return text, err
+	return string(text), err
 }
 
 func readKey(c cursor) (string, error) {
-	if err := expect(c, scalar); err != nil {
-		return "", err
-	}
-	text, err := c.scalar()
+	text, err := readBytes(c)
 	if err != nil {
 		return "", err
 	}
-	return observed.ParseKey(text)
+	return observed.ParseKey(string(text))
 }
 
 // wholeNumber drops the fraction of 5.0, which is how some programs write 5.
@@ -106,11 +108,14 @@ func wholeNumber(text string) string {
 }
 
 func readInt(c cursor) (int64, error) {
-	text, err := readText(c)
+	text, err := readBytes(c)
 	if err != nil {
 		return 0, err
 	}
-	n, err := strconv.ParseInt(wholeNumber(text), 10, 64)
+	if n, err := strconv.Atoi(string(text)); err == nil {
+		return int64(n), nil
+	}
+	n, err := strconv.ParseInt(wholeNumber(string(text)), 10, 64)
 	if err != nil {
 		return 0, fmt.Errorf("expected a whole number of at most 64 bits, found %.40q", text)
 	}
@@ -179,8 +184,8 @@ func writeFlow(text *strings.Builder, c cursor, depth int) error {
 		text.WriteString("{")
 		defer text.WriteString("}")
 		separator := ""
-		return c.object(func(name string) error {
-			text.WriteString(separator + `"` + name + `": `)
+		return c.object(func(name []byte) error {
+			text.WriteString(separator + `"` + string(name) + `": `)
 			separator = ", "
 			return writeFlow(text, c, depth+1)
 		})

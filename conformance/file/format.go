@@ -35,7 +35,7 @@ func (d *document) read(c cursor) error { return documentFields.readFields(c, d,
 
 // resume lets the next read go on with a list that the last one began.
 func (d *document) resume(name string) {
-	if i := slices.IndexFunc(documentFields, func(f field[document]) bool { return f.name == name }); i >= 0 {
+	if i := documentFields.find([]byte(name)); i >= 0 {
 		d.given &^= 1 << i
 	}
 }

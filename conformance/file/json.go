@@ -71,17 +71,20 @@ func (c *jsonCursor) shape() (shape, error) {
 	return null, errors.New("expected a value")
 }
 
-func (c *jsonCursor) scalar() (string, error) {
-	token, err := c.decoder.ReadToken()
-	if err != nil {
-		return "", err
+func (c *jsonCursor) scalar() ([]byte, error) {
+	value, err := c.decoder.ReadValue()
+	switch {
+	case err != nil || value[0] != '"':
+		return value, err
+	case bytes.IndexByte(value, '\\') < 0:
+		return value[1 : len(value)-1], nil
 	}
-	return token.String(), nil
+	return jsontext.AppendUnquote(nil, value)
 }
 
 func (c *jsonCursor) list(item func() error) error { return c.elements(']', item) }
 
-func (c *jsonCursor) object(field func(name string) error) error {
+func (c *jsonCursor) object(field func(name []byte) error) error {
 	return c.elements('}', func() error {
 		name, err := c.scalar()
 		if err != nil {

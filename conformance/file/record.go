@@ -3,7 +3,6 @@ package file
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -45,8 +44,8 @@ func (r record[T]) readFields(c cursor, into *T, given *fieldSet) error {
 	if err := expect(c, object); err != nil {
 		return err
 	}
-	return c.object(func(name string) error {
-		i := slices.IndexFunc(r, func(f field[T]) bool { return f.name == name })
+	return c.object(func(name []byte) error {
+		i := r.find(name)
 		if i < 0 {
 			return r.unknown(name)
 		}
@@ -62,7 +61,7 @@ func (r record[T]) readFields(c cursor, into *T, given *fieldSet) error {
 			err = r[i].read(c, into)
 		}
 		if err != nil {
-			return within("."+name, err)
+			return within("."+r[i].name, err)
 		}
 		return nil
 	})
@@ -77,7 +76,16 @@ func (r record[T]) complete(given fieldSet) error {
 	return nil
 }
 
-func (r record[T]) unknown(name string) error {
+func (r record[T]) find(name []byte) int {
+	for i := range r {
+		if r[i].name == string(name) {
+			return i
+		}
+	}
+	return -1
+}
+
+func (r record[T]) unknown(name []byte) error {
 	names := make([]string, len(r))
 	for i, f := range r {
 		names[i] = f.name

@@ -69,7 +69,7 @@ func (c *yamlCursor) shape() (shape, error) {
 }
 
 // scalar returns the text as it was written, so that the key 010 is not the number 8.
-func (c *yamlCursor) scalar() (string, error) { return c.value().Value, nil }
+func (c *yamlCursor) scalar() ([]byte, error) { return []byte(c.value().Value), nil }
 
 func (c *yamlCursor) list(item func() error) error {
 	outer := c.node
@@ -82,14 +82,14 @@ func (c *yamlCursor) list(item func() error) error {
 	return nil
 }
 
-func (c *yamlCursor) object(field func(name string) error) error {
+func (c *yamlCursor) object(field func(name []byte) error) error {
 	outer, pairs := c.node, c.value().Content
 	for i := 0; i+1 < len(pairs); i += 2 {
 		c.node = pairs[i]
 		if c.node.ShortTag() == "!!merge" {
 			return errors.New("merge keys (<<) are not supported; write the fields out")
 		}
-		name := c.value().Value
+		name := []byte(c.value().Value)
 		c.node = pairs[i+1]
 		if err := field(name); err != nil {
 			return err

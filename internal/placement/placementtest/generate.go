@@ -1,4 +1,4 @@
-// Package placementtest makes large topologies for benchmarks and tests.
+// Package placementtest holds the contract suite of providers, and makes large topologies for benchmarks.
 package placementtest
 
 import (

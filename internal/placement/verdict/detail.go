@@ -139,7 +139,7 @@ func (h *hearing) unmet(d *demands, noun string) string {
 		parts = append(parts, fmt.Sprintf("wanted every %s on %s, found %s", noun, universal, h.strays(d.universal, d.bound, universal)))
 	}
 	for i, demand := range d.counted {
-		if found := d.count(i, h.replicas); found < demand.Count {
+		if found := d.count(i, h.replicas, fit.Maybe); found < demand.Count {
 			parts = append(parts, fmt.Sprintf("wanted %s on %s, found %d", fit.Count(demand.Count, noun), demand.Conjunction, found))
 		}
 	}

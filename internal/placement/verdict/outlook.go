@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"github.com/plumbline-db/plumbline/internal/placement/fit"
+	"github.com/plumbline-db/plumbline/internal/placement/observed"
 	"github.com/plumbline-db/plumbline/internal/placement/zone"
 )
 
@@ -30,11 +31,23 @@ func (j *judge) reason(t *trial, kind Kind) Reason {
 		return DeclaredHere
 	case !j.System.SelfHealing:
 		return NoRepair
-	case kind == Constraints && rule.onCopies.metSeparately(t.replicas),
-		kind == VoterConstraints && rule.onVoters.metSeparately(t.replicas):
-		return CountedTwice
+	case kind == Constraints:
+		return rule.onCopies.incentive(t.replicas)
+	case kind == VoterConstraints:
+		return rule.onVoters.incentive(t.replicas)
 	}
 	return Repairable
+}
+
+// incentive says whether the system sees that the demands are not met. It checks each count by itself.
+func (d *demands) incentive(replicas []observed.Replica) Reason {
+	switch {
+	case !d.metSeparately(replicas, fit.Maybe):
+		return Repairable
+	case d.metSeparately(replicas, fit.Yes):
+		return CountedTwice
+	}
+	return StoreUnknown
 }
 
 // clampedAway reports whether bounds replace what the violation is about.

@@ -131,19 +131,19 @@ func (d *demands) met(replicas []observed.Replica, m *fit.Matcher, atLeast fit.T
 }
 
 // metSeparately reports whether the demands would be met if one replica could serve several counts.
-func (d *demands) metSeparately(replicas []observed.Replica) bool {
+func (d *demands) metSeparately(replicas []observed.Replica, atLeast fit.Truth) bool {
 	for i := range d.counted {
-		if d.count(i, replicas) < d.counted[i].Count {
+		if d.count(i, replicas, atLeast) < d.counted[i].Count {
 			return false
 		}
 	}
-	return allMeet(d.universal, replicas, d.bound, fit.Maybe)
+	return allMeet(d.universal, replicas, d.bound, atLeast)
 }
 
-func (d *demands) count(i int, replicas []observed.Replica) int {
+func (d *demands) count(i int, replicas []observed.Replica, atLeast fit.Truth) int {
 	n := 0
 	for _, r := range replicas {
-		if d.counted[i].column[r.Store] != fit.No && d.counting.has(r) {
+		if d.counted[i].column[r.Store] >= atLeast && d.counting.has(r) {
 			n++
 		}
 	}
