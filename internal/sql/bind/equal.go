@@ -19,7 +19,9 @@ func equal(a, b plan.Expr) bool {
 }
 
 // equalParts is equal for any other part of a plan.
-func equalParts[T any](a, b *T) bool { return new(matcher).match(reflect.ValueOf(a), reflect.ValueOf(b)) }
+func equalParts[T any](a, b *T) bool {
+	return new(matcher).match(reflect.ValueOf(a), reflect.ValueOf(b))
+}
 
 // A matcher walks two plans by reflection, since they are plain data and it must miss no field of any node.
 type matcher struct {

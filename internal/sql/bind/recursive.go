@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"slices"
+
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"github.com/plumbline-db/plumbline/internal/sql/plan"
@@ -12,8 +14,9 @@ import (
 type recursion struct {
 	found    bool
 	id       plan.CommonID
-	barriers int    // how many there were outside the step
-	reader   *scope // the query whose FROM has the reference
+	barriers int      // how many there were outside the step
+	reader   *scope   // the query whose FROM has the reference
+	added    []column // the working table's columns for SEARCH and CYCLE
 }
 
 // behind runs bind behind a barrier, which says where a recursive reference must not appear.
@@ -42,6 +45,9 @@ func (b *binder) recursiveUnion(t *commonTable, n *pg.SelectStmt) relation {
 			return b.ordered(n, b.combine(n, t.result, step), "")
 		}
 		checkRecursiveForm(t, n)
+		if len(t.recursion.added) > 0 {
+			checkTraversal(t, n, b.scope)
+		}
 		return b.recurse(t, n, step)
 	})
 }
@@ -58,16 +64,14 @@ func checkRecursiveForm(t *commonTable, n *pg.SelectStmt) {
 	if calls := t.recursion.reader.aggregateCalls; calls.count > 0 {
 		failf(calls.latest, sqlerr.InvalidRecursion, "aggregate functions are not allowed in a recursive query's recursive term")
 	}
-	if t.SearchClause != nil || t.CycleClause != nil {
-		failAt(t.Location, sqlerr.Unsupported("SEARCH or CYCLE"))
-	}
 }
 
 // recurse joins seed and step. The step has read the seed's types, so they must be the common ones.
 func (b *binder) recurse(t *commonTable, n *pg.SelectStmt, step relation) relation {
 	seed := t.result
-	before := append([]output(nil), seed.outputs...)
+	before := slices.Clone(seed.outputs)
 	node := &plan.Recursion{ID: t.recursion.id, All: n.All, Seed: seed.branch()}
+	seed.outputs = seed.outputs[:len(before)-len(t.recursion.added)]
 	r := relation{node: node, outputs: b.matchColumns(n, seed, step)}
 	for i, o := range r.outputs {
 		first := before[i]
@@ -79,6 +83,15 @@ func (b *binder) recurse(t *commonTable, n *pg.SelectStmt, step relation) relati
 		if !sameType(o.Type(), first.Type()) {
 			failAt(first.at, sqlerr.Unsupported("a record whose fields change between the terms of a recursive query"))
 		}
+	}
+	step = b.settle(step)
+	for i := range step.outputs {
+		step.outputs[i].name = before[i].name
+	}
+	for _, o := range b.traversal(t, step.outputs, t.recursion.added) {
+		step.outputs = append(step.outputs, o)
+		o.Expr = b.ref(b.newColumn(o.name, o.Type()))
+		r.outputs = append(r.outputs, o)
 	}
 	node.Step, node.Columns = b.settle(step).branch(), r.branch().Columns
 	return r
@@ -105,5 +118,13 @@ func (b *binder) readWorkingTable(t *commonTable, at location) (plan.Node, []col
 	t.recursion.found, t.recursion.id, t.recursion.reader = true, b.newCommonID(), b.scope
 	t.result = b.withTypes(t.result)
 	t.rename(t.result.outputs)
-	return b.commonScan(t, t.recursion.id)
+	written := len(t.result.outputs)
+	t.result.outputs = append(t.result.outputs, b.traversal(t, t.result.outputs, nil)...)
+	t.result = b.settle(t.result)
+	scan, columns := b.commonScan(t, t.recursion.id)
+	t.recursion.added = columns[written:]
+	for i := range t.recursion.added {
+		t.recursion.added[i].system = true // the step may name them, but * leaves them out
+	}
+	return b.withoutCycles(t, scan, t.recursion.added), columns
 }
