@@ -136,8 +136,7 @@ func (b *binder) castCall(c *call) (_ operand, ok bool) {
 	}
 	arg := c.args[0]
 	if _, isLiteral := arg.Expr.(*plan.Const); !isLiteral || !arg.isUnknown() {
-		// A cast that has a function is called by that function's name.
-		if r, _ := b.route(arg.Type(), t, fn.Explicit); (r == noRoute && !arg.isUnknown()) || r == byElement || isRecord(arg.Type()) {
+		if r, _ := b.route(arg.Type(), t, fn.Explicit); r == noRoute || r == byElement || isRecord(arg.Type()) {
 			return operand{}, false
 		}
 	}

@@ -27,8 +27,18 @@ func (b *binder) makeRow(values []operand, at location) operand {
 		v = b.typed(v)
 		row.Fields[i], fields[i] = v.Expr, types.Field{Name: "f" + strconv.Itoa(i+1), Type: v.Type(), Modifier: v.modifier}
 	}
-	row.T = types.RecordOf(fields)
+	row.T = b.recordOf(fields)
 	return computed(row, at)
+}
+
+// recordOf counts a record's nested fields toward the statement's size: types can double with each use.
+func (b *binder) recordOf(fields []types.Field) *types.Type {
+	t := types.RecordOf(fields)
+	everyPart(t, func(*types.Type) bool {
+		b.grow(1)
+		return true
+	})
+	return t
 }
 
 // array binds ARRAY[...]. The type that it is being cast to, if any, is given to its elements.
@@ -80,6 +90,7 @@ func makeArray(t *types.Type, elements []operand) plan.Expr {
 
 // indirection applies subscripts and field names. Subscripts that stand together are those of one array.
 func (b *binder) indirection(n *pg.A_Indirection) operand {
+	mark := len(b.uses)
 	o := b.expr(n.Arg)
 	var subscripts []*pg.A_Indices
 	for _, step := range n.Indirection {
@@ -90,6 +101,14 @@ func (b *binder) indirection(n *pg.A_Indirection) operand {
 			failf(o.at, sqlerr.FeatureNotSupported, `row expansion via "*" is not supported here`)
 		default:
 			o, subscripts = b.field(b.subscript(o, subscripts), stringOf(step)), nil
+		}
+	}
+	if n.Arg.GetColumnRef() != nil {
+		// A field of a whole row is the column itself.
+		for _, u := range b.uses[mark:] {
+			if u.column != nil && plan.Expr(u.ref) == o.Expr {
+				o.origin = u.column.origin
+			}
 		}
 	}
 	return b.subscript(o, subscripts)

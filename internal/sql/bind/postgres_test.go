@@ -3,7 +3,6 @@ package bind
 import (
 	"flag"
 	"os"
-	"strings"
 	"testing"
 
 	"github.com/plumbline-db/plumbline/internal/testserver"
@@ -28,9 +27,7 @@ SELECT string_agg(line || E'\n', '' ORDER BY line COLLATE "C") FROM (
 
 func TestListOfBuiltins(t *testing.T) {
 	conn := testserver.SharedPostgres(t).NewDatabase(t).Connect(t)
-	if version := conn.PgConn().ParameterStatus("server_version"); !strings.HasPrefix(version, "15.") {
-		t.Skipf("the list is PostgreSQL 15's, and the server is %s", version)
-	}
+	requireVersion15(t, conn.PgConn())
 	var want string
 	if err := conn.QueryRow(t.Context(), listBuiltins).Scan(&want); err != nil {
 		t.Fatal(err)

@@ -158,7 +158,6 @@ func (b *binder) wholeRow(s *scope, item *rangeItem, at location) operand {
 }
 
 func (b *binder) rowOf(item *rangeItem, value func(*column) plan.Expr) *plan.MakeRow {
-	b.grow(len(item.columns))
 	row := &plan.MakeRow{}
 	fields := []types.Field{}
 	for i := range item.columns {
@@ -167,7 +166,7 @@ func (b *binder) rowOf(item *rangeItem, value func(*column) plan.Expr) *plan.Mak
 			fields = append(fields, types.Field{Name: c.name, Type: b.columns[c.id].Type, Modifier: c.modifier})
 		}
 	}
-	row.T = types.RecordOf(fields)
+	row.T = b.recordOf(fields)
 	return row
 }
 

@@ -19,28 +19,32 @@ func tooDeep() error {
 
 // screen reads text once, before the C parser does.
 func screen(text string) error {
+	depth, err := measure(text)
+	if depth > MaxDepth {
+		return tooDeep()
+	}
+	return err
+}
+
+// measure gauges text, or as much as it takes to pass MaxDepth, and checks its numbers on the way.
+func measure(text string) (depth int, _ error) {
 	var room [16]level
 	g := gauge{levels: room[:1]}
 	s := lex.Scanner{Text: text}
-	for {
-		t, err := s.Next()
-		if err != nil || t.Kind == lex.End {
-			// The parser words an unterminated string as PostgreSQL does, and reads no further than this.
+	for !g.isPastLimit() {
+		// An unterminated string reads as the end. The parser stops there too, and words the error as PostgreSQL does.
+		t, _ := s.Next()
+		if t.Kind == lex.End {
 			break
 		}
 		if t.Kind == lex.Number {
 			if err := checkNumber(t); err != nil {
-				return err
+				return 0, err
 			}
 		}
-		if g = g.add(t); len(g.levels) > MaxDepth {
-			return tooDeep()
-		}
+		g = g.add(t)
 	}
-	if g.total() > MaxDepth {
-		return tooDeep()
-	}
-	return nil
+	return g.total(), nil
 }
 
 // checkNumber refuses 0x1F and 1_000, which the grammar reads and PostgreSQL 15 does not.
@@ -137,6 +141,12 @@ func (g gauge) leave() gauge {
 	outer.inner = max(outer.inner, closed.chain+closed.deepest)
 	g.levels = g.levels[:last]
 	return g
+}
+
+// isPastLimit reports what is plain before the end: that total will pass MaxDepth.
+func (g gauge) isPastLimit() bool {
+	top := &g.levels[len(g.levels)-1]
+	return len(g.levels)-1+top.chain+top.run > MaxDepth
 }
 
 func (g gauge) total() int {

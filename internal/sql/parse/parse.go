@@ -9,6 +9,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 	"github.com/pganalyze/pg_query_go/v6/parser"
 
+	"github.com/plumbline-db/plumbline/internal/sql/lex"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 )
 
@@ -40,10 +41,23 @@ func Expression(text string) (*pg.Node, error) {
 		return nil, sqlerr.From(err).At(-1)
 	}
 	s := stmt.GetSelectStmt()
-	if len(s.GetTargetList()) != 1 || len(s.FromClause) > 0 || s.WhereClause != nil {
+	if len(s.GetTargetList()) != 1 || closesEarly(text) {
 		return nil, sqlerr.New(sqlerr.SyntaxError, "invalid expression %q", text)
 	}
 	return s.TargetList[0].GetResTarget().Val, nil
+}
+
+// closesEarly reports whether text closes a bracket that it did not open.
+func closesEarly(text string) bool {
+	s, open := lex.Scanner{Text: text}, 0
+	for t, _ := s.Next(); t.Kind != lex.End && open >= 0; t, _ = s.Next() {
+		if t.Is("(") {
+			open++
+		} else if t.Is(")") {
+			open--
+		}
+	}
+	return open < 0
 }
 
 // TypeName parses the name of a type, such as "timestamp(3) with time zone".
