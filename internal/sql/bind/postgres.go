@@ -49,6 +49,9 @@ func readSignature(words []string) signature {
 	for _, word := range words {
 		name, optional := strings.CutSuffix(word, "?")
 		name, s.variadic = strings.CutSuffix(name, "...")
+		if name == "timetz" {
+			name = "time" // which PostgreSQL converts unasked
+		}
 		if s.args = append(s.args, types.ByName(name)); !optional {
 			s.required++
 		}
