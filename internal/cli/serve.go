@@ -37,6 +37,7 @@ func serveCommand(plugins server.Plugins) *cobra.Command {
 	flags.DurationVar(&config.ParametersInterval, "parameters-interval", 0, "the time between syncs (default 1s for a file, 5s for a service)")
 	flags.StringVar(&config.TLSCert, "tls-cert", "", "a PEM `file` with the certificate for both ports")
 	flags.StringVar(&config.TLSKey, "tls-key", "", "a PEM `file` with its private key")
+	addLimitFlags(cmd, &config)
 	return cmd
 }
 

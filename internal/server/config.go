@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/plumbline-db/plumbline/conformance"
+	"github.com/plumbline-db/plumbline/internal/session"
 	"github.com/plumbline-db/plumbline/sources"
 )
 
@@ -27,6 +28,10 @@ type Config struct {
 	TLSCert, TLSKey string
 	// Password, if set, becomes the first administrator's.
 	Password string
+
+	// A zero limit or timeout is the default one.
+	Limits                    session.Limits
+	AuthTimeout, WriteTimeout time.Duration
 
 	Plugins Plugins
 	Log     *slog.Logger

@@ -15,12 +15,15 @@ import (
 func (s *Server) serveSQL(ctx context.Context, listener net.Listener, certificate *tls.Config) error {
 	s.sessions = session.NewHandler(session.Config{
 		Catalog: s.catalog, Relations: s.features.Relations, Grammar: s.features.Grammar, Functions: s.features.Functions,
-		Hub: s.hub, Parameter: params.Value, Version: buildinfo.Version, TLS: certificate != nil,
+		Hub: s.hub, Parameter: params.Value, Version: buildinfo.Version, TLS: certificate != nil, Limits: s.config.Limits,
 	})
 	if err := s.runInit(ctx); err != nil {
 		return err
 	}
-	wire := pgwire.NewServer(s.sessions, pgwire.Config{TLS: certificate, Logger: s.config.Log})
+	wire := pgwire.NewServer(s.sessions, pgwire.Config{
+		TLS: certificate, Logger: s.config.Log,
+		MaxConnections: s.config.Limits.Connections, AuthTimeout: s.config.AuthTimeout, WriteTimeout: s.config.WriteTimeout,
+	})
 	s.sqlAddr = listener.Addr()
 	go wire.Serve(listener)
 	s.onStop(func(drain context.Context) error {
