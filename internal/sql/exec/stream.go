@@ -56,9 +56,11 @@ func (c *compiler) gate(n *plan.Gate, next flow) flow {
 }
 
 func (c *compiler) project(n *plan.Project, next flow) flow {
-	slots, values := make([]*types.Value, len(n.Columns)), make([]operand, len(n.Columns))
-	for i, column := range n.Columns {
-		slots[i], values[i] = c.slot(column.ID), c.operand(column.Expr)
+	slots, values := make([]*types.Value, 0, len(n.Columns)), make([]operand, 0, len(n.Columns))
+	for _, column := range n.Columns {
+		if c.isRead(column.ID) || plan.NeedsOf(column.Expr).Volatile {
+			slots, values = append(slots, c.slot(column.ID)), append(values, c.operand(column.Expr))
+		}
 	}
 	return c.node(n.Input, func() bool {
 		for i, slot := range slots {

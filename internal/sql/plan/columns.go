@@ -194,3 +194,12 @@ func AsHashKey(e Expr, inner ColumnSet) (HashKey, bool) {
 	}
 	return HashKey{}, false
 }
+
+// InputsOf returns n's direct inputs, without those of its subqueries.
+func InputsOf(n Node) (inputs []Node) {
+	(&Rewriter{Node: func(input Node) Node {
+		inputs = append(inputs, input)
+		return input
+	}}).OfNode(n)
+	return inputs
+}
