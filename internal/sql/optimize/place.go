@@ -168,7 +168,7 @@ func filtered(n plan.Node, conditions []condition) plan.Node {
 	if !slices.ContainsFunc(conditions, correlated) {
 		return filter(n, conditions)
 	}
-	if needs := plan.NeedsOfNode(n); !needs.Columns.Empty() || needs.Volatile || !needs.Commons.Empty() {
+	if needs := plan.NeedsOfNode(n); !needs.Columns.Empty() || needs.Volatile {
 		return filter(n, conditions)
 	}
 	// What is computed for the hash table is computed for every row, so it must not fail where a condition guards it.

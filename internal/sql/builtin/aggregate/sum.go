@@ -19,7 +19,7 @@ func registerSums(r *fn.Registry) {
 	for _, t := range []string{"int2", "int4", "int8"} {
 		r.Aggregate(signature("avg", t, "numeric"), mean, func() fn.Accumulator { return &wideSum{total: total{mean: true}} })
 	}
-	r.Aggregate("avg(numeric) numeric", mean, func() fn.Accumulator { return &numericSum{total{mean: true}} })
+	r.Aggregate("avg(numeric) numeric", mean, func() fn.Accumulator { return &numericSum{total: total{mean: true}} })
 	for _, t := range []*types.Type{types.Float4, types.Float8} {
 		r.Aggregate(signature("sum", t.Name, t.Name), sum, func() fn.Accumulator { return &floatSum{t: t} })
 		r.Aggregate(signature("avg", t.Name, "float8"), mean, floatStatistic(func(m *moments) types.Value {
@@ -31,11 +31,18 @@ func registerSums(r *fn.Registry) {
 }
 
 // narrowSum adds values of at most 32 bits, which no feasible number of rows makes overflow.
-type narrowSum struct{ running }
+type narrowSum struct{ sum, count int64 }
 
 func (a *narrowSum) Add(_ *fn.Call, args []types.Value) error {
-	a.value = types.NewInt(a.value.Int() + args[0].Int())
+	a.sum, a.count = a.sum+args[0].Int(), a.count+1
 	return nil
+}
+
+func (a *narrowSum) Result(*fn.Call, []types.Value) (types.Value, error) {
+	if a.count == 0 {
+		return types.Null, nil
+	}
+	return types.NewInt(a.sum), nil
 }
 
 // total is an exact sum, and the count that makes it a mean.
@@ -58,10 +65,19 @@ func (t *total) result(sum *decimal.Decimal) (types.Value, error) {
 	return types.NewNumeric(sum), err
 }
 
-type numericSum struct{ total }
+type numericSum struct {
+	total
+	atScale int64 // how many of the values have as many decimals as the sum
+}
 
 func (a *numericSum) Add(_ *fn.Call, args []types.Value) error {
-	a.sum = a.plus(args[0].Numeric())
+	d := args[0].Numeric()
+	if a.sum == nil || d.Scale() > a.sum.Scale() {
+		a.atScale = 1
+	} else if d.Scale() == a.sum.Scale() {
+		a.atScale++
+	}
+	a.sum = a.plus(d)
 	a.count++
 	return nil
 }
