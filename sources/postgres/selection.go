@@ -106,8 +106,16 @@ func (c *checker) requirePublished(p publication, relations map[uint32]*relation
 		return sqlerr.New(sqlerr.UndefinedObject, "publication %q does not exist upstream", c.publication).
 			WithHint("Create it in database %q, or leave PUBLICATION out.", c.source.Connection.Options.Get("DATABASE"))
 	}
+	// Under a bare name, a table that is sent outranks one that is not.
+	byName := make(map[sources.TableName]*relation, len(relations))
 	for _, table := range relations {
-		if table.publication.Absent && slices.Contains(c.source.Scope.Tables, table.TableName) {
+		byName[table.TableName] = table
+		if bare := (sources.TableName{Name: table.Name}); byName[bare] == nil || !table.publication.Absent {
+			byName[bare] = table
+		}
+	}
+	for _, name := range c.source.Scope.Tables {
+		if table := byName[name]; table != nil && table.publication.Absent {
 			hint := "Add it with ALTER PUBLICATION ... ADD TABLE."
 			if table.partitioned || table.parent != 0 {
 				hint = "A publication sends the root of a partitioned table under publish_via_partition_root, and otherwise its partitions."
