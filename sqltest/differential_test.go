@@ -1,0 +1,124 @@
+package sqltest_test
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/plumbline-db/plumbline/internal/sqlerr"
+	"github.com/plumbline-db/plumbline/internal/testserver"
+)
+
+var (
+	seed   = flag.Uint64("seed", 1, "seed of the generated SQL")
+	rounds = flag.Int("rounds", 1, "how many times the usual amount of SQL to generate")
+)
+
+// An answer is all that a client sees of a query.
+type answer struct {
+	columns  []string // each one's name, type and modifier
+	rows     []string
+	sqlState string
+	message  string // is shown, and not compared
+}
+
+func (a answer) String() string {
+	if a.sqlState != "" {
+		return "ERROR " + a.sqlState + ": " + a.message
+	}
+	return fmt.Sprintf("%v %.600s", a.columns, strings.Join(a.rows, "; "))
+}
+
+func (a answer) equals(other answer) bool {
+	return a.sqlState == other.sqlState && slices.Equal(a.columns, other.columns) && slices.Equal(a.rows, other.rows)
+}
+
+// A judge puts each query to PostgreSQL and to Plumbline, and fails the test where they differ.
+type judge struct {
+	t                   *testing.T
+	postgres, plumbline *pgconn.PgConn
+
+	asked, answered, refused, different int
+}
+
+// newJudge also fails the test if Plumbline avoids judgement, by refusing more than one query in fifty as unsupported.
+func newJudge(t *testing.T) *judge {
+	j := &judge{
+		t:         t,
+		postgres:  testserver.SharedPostgres(t).NewDatabase(t).Connect(t).PgConn(),
+		plumbline: testserver.StartPlumbline(t, testserver.PlumblineOptions{}).Connect(t).PgConn(),
+	}
+	j.exec("SET statement_timeout = '30s'")
+	t.Cleanup(func() {
+		t.Logf("seed %d: %d queries, of which PostgreSQL answered %d without an error; %d refused as unsupported, %d different",
+			*seed, j.asked, j.answered, j.refused, j.different)
+		if j.answered == 0 || j.refused*50 > j.asked {
+			t.Error("too few answers were compared")
+		}
+	})
+	return j
+}
+
+// exec runs statements on both servers.
+func (j *judge) exec(sql string) {
+	j.t.Helper()
+	must(j.t, j.postgres.Exec(j.t.Context(), sql).Close())
+	must(j.t, j.plumbline.Exec(j.t.Context(), sql).Close())
+}
+
+// compare checks a query's columns, its rows in order, in text and in binary, and its SQLSTATE.
+func (j *judge) compare(sql string) {
+	j.t.Helper()
+	j.asked++
+	want, got := j.ask(j.postgres, sql, pgx.TextFormatCode), j.ask(j.plumbline, sql, pgx.TextFormatCode)
+	if want.sqlState == "" {
+		j.answered++
+	}
+	// The sign bit of a NaN is an accident of the processor.
+	if want.sqlState == "" && want.equals(got) && !strings.Contains(strings.Join(want.rows, ""), "NaN") {
+		want, got = j.ask(j.postgres, sql, pgx.BinaryFormatCode), j.ask(j.plumbline, sql, pgx.BinaryFormatCode)
+	}
+	switch {
+	case want.equals(got):
+	case got.sqlState == string(sqlerr.FeatureNotSupported):
+		j.refused++
+		j.t.Logf("refused: %s\n%s", sql, got)
+	default:
+		j.different++
+		j.t.Errorf("%s\nPostgreSQL: %s\nPlumbline:  %s", sql, want, got)
+	}
+}
+
+func (j *judge) ask(conn *pgconn.PgConn, sql string, format int16) answer {
+	j.t.Helper()
+	var a answer
+	reader := conn.ExecParams(j.t.Context(), sql, nil, nil, nil, []int16{format})
+	for _, field := range reader.FieldDescriptions() {
+		a.columns = append(a.columns, fmt.Sprintf("%s:%d(%d)", field.Name, field.DataTypeOID, field.TypeModifier))
+	}
+	for reader.NextRow() {
+		var row []byte
+		for _, value := range reader.Values() {
+			if value == nil {
+				row = append(row, " NULL"...)
+			} else {
+				row = fmt.Appendf(row, " %q", value)
+			}
+		}
+		a.rows = append(a.rows, string(row))
+	}
+	_, err := reader.Close()
+	if refusal, isSQL := errors.AsType[*pgconn.PgError](err); isSQL {
+		return answer{sqlState: refusal.Code, message: refusal.Message}
+	}
+	if err != nil {
+		j.t.Fatalf("%s\n%v", sql, err)
+	}
+	return a
+}
