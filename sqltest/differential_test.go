@@ -95,6 +95,11 @@ func (j *judge) compare(sql string) {
 	}
 }
 
+// accepts reports whether PostgreSQL answers a query without an error.
+func (j *judge) accepts(sql string) bool {
+	return j.ask(j.postgres, sql, pgx.TextFormatCode).sqlState == ""
+}
+
 func (j *judge) ask(conn *pgconn.PgConn, sql string, format int16) answer {
 	j.t.Helper()
 	var a answer

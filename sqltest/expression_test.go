@@ -18,11 +18,12 @@ import (
 // TestGeneratedExpressions calls every built-in function, operator and cast with edge values, on both servers.
 func TestGeneratedExpressions(t *testing.T) {
 	t.Parallel()
-	j, g := newJudge(t), newExpressionGenerator()
+	j := newJudge(t)
+	g := newExpressionGenerator(j)
 	for round := range 2 * *rounds {
 		j.exec(sessionSettings[round%len(sessionSettings)])
 		for _, f := range g.registry.Functions() {
-			if repeatable(f) {
+			if g.repeatable(f) {
 				j.compare(g.query(f))
 			}
 		}
@@ -44,14 +45,15 @@ func TestGeneratedExpressions(t *testing.T) {
 // TestGeneratedPatterns matches random patterns against short texts of the same few letters.
 func TestGeneratedPatterns(t *testing.T) {
 	t.Parallel()
-	j, g := newJudge(t), newExpressionGenerator()
+	j := newJudge(t)
+	g := newExpressionGenerator(j)
 	for range 200 * *rounds {
 		texts := fmt.Sprintf("unnest(ARRAY[%s, %s, %s]) s", g.subject(), g.subject(), g.subject())
 		pattern, flags := lex.QuoteString(g.regexp(3)), pickOne(g.Rand, []string{"", "", "", "", "i", "n", "w", "p", "x", "b"})
 		j.compare(fmt.Sprintf(`SELECT s ~ %s, regexp_match(s, %[1]s, '%s'), regexp_replace(s, %[1]s, '<\&>', 'g%[2]s') FROM %s`,
 			pattern, flags, texts))
 		j.compare(fmt.Sprintf("SELECT s LIKE %s, s NOT ILIKE %[1]s ESCAPE 'b' FROM %s", g.scramble(`a a b % % _ \ é A`, 6), texts))
-		j.compare(fmt.Sprintf("SELECT s SIMILAR TO %s, substring(s SIMILAR %[1]s ESCAPE '#') FROM %s",
+		j.compare(fmt.Sprintf("SELECT s SIMILAR TO %s ESCAPE '#', substring(s SIMILAR %[1]s ESCAPE '#') FROM %s",
 			g.scramble(`a a b % % _ #" #" (a|b) * + ? [ab] [^a] {1,2} | . #%`, 6), texts))
 	}
 }
@@ -63,13 +65,18 @@ var sessionSettings = []string{
 	"SET timezone = 'Europe/Berlin'; SET datestyle = 'Postgres, MDY'; SET intervalstyle = postgres_verbose; SET extra_float_digits = 0",
 }
 
-// repeatable reports whether two servers must agree on a call. Windows are left to the generator of queries.
-func repeatable(f *fn.Function) bool {
+// repeatable reports whether two servers must agree on a call. Windows are left to the generator of queries, and the
+// functions that apply a type modifier to casts, which give them valid ones.
+func (g *expressionGenerator) repeatable(f *fn.Function) bool {
+	if cast := g.registry.CastBetween(f.Result, f.Result); cast != nil && cast.Function == f {
+		return false
+	}
 	return f.Window == nil && f.Volatility != fn.Volatile && (len(f.Args) > 0 || f.Volatility == fn.Immutable)
 }
 
 type expressionGenerator struct {
 	*rand.Rand
+	judge    *judge
 	registry *fn.Registry
 	// concrete are the types that have edge values, and their arrays.
 	concrete []*types.Type
@@ -77,9 +84,10 @@ type expressionGenerator struct {
 	producers map[*types.Type][]*fn.Function
 }
 
-func newExpressionGenerator() *expressionGenerator {
+func newExpressionGenerator(j *judge) *expressionGenerator {
 	g := &expressionGenerator{
-		Rand: rand.New(rand.NewPCG(*seed, 0)), registry: fn.NewRegistry(), producers: map[*types.Type][]*fn.Function{},
+		Rand: rand.New(rand.NewPCG(*seed, 0)), judge: j,
+		registry: fn.NewRegistry(), producers: map[*types.Type][]*fn.Function{},
 	}
 	builtin.Register(g.registry)
 	for _, t := range types.All() {
@@ -89,7 +97,7 @@ func newExpressionGenerator() *expressionGenerator {
 	}
 	for _, f := range g.registry.Functions() {
 		// A computed integer could ask for a result of a size that only one server allows.
-		if f.Scalar != nil && repeatable(f) && f.Result != types.Int4 && !strings.HasSuffix(f.Name, "send") {
+		if f.Scalar != nil && g.repeatable(f) && f.Result != types.Int4 && !strings.HasSuffix(f.Name, "send") {
 			g.producers[f.Result] = append(g.producers[f.Result], f)
 		}
 	}
@@ -197,7 +205,10 @@ func typeName(t *types.Type) string { return `"` + t.Name + `"` }
 // value makes an argument of type t for the function of that name.
 func (g *expressionGenerator) value(t *types.Type, function string, depth int) string {
 	if producers := g.producers[t]; depth > 0 && len(producers) > 0 && g.oneIn(6) && !strings.HasSuffix(function, "send") {
-		return g.call(pickOne(g.Rand, producers), depth-1)
+		// Which of two errors comes first is not defined, so an inner call must succeed.
+		if inner := g.call(pickOne(g.Rand, producers), depth-1); g.judge.accepts("SELECT " + inner) {
+			return inner
+		}
 	}
 	if t == types.Record {
 		return fmt.Sprintf("ROW(%s, %s)::record", g.literal(types.Int2, ""), g.literal(pickOne(g.Rand, []*types.Type{types.Text, types.Bool}), ""))
