@@ -43,6 +43,8 @@ func (a answer) equals(other answer) bool {
 type judge struct {
 	t                   *testing.T
 	postgres, plumbline *pgconn.PgConn
+	// mayRefuse, if set, recognizes the errors that are documented differences. They count as refusals.
+	mayRefuse func(sql string, got answer) bool
 
 	asked, answered, refused, different int
 }
@@ -56,7 +58,7 @@ func newJudge(t *testing.T) *judge {
 	}
 	j.exec("SET statement_timeout = '30s'")
 	t.Cleanup(func() {
-		t.Logf("seed %d: %d queries, of which PostgreSQL answered %d without an error; %d refused as unsupported, %d different",
+		t.Logf("seed %d: %d queries, of which PostgreSQL answered %d without an error; %d refused, %d different",
 			*seed, j.asked, j.answered, j.refused, j.different)
 		if j.answered == 0 || j.refused*50 > j.asked {
 			t.Error("too few answers were compared")
@@ -73,37 +75,44 @@ func (j *judge) exec(sql string) {
 }
 
 // compare checks a query's columns, its rows in order, in text and in binary, and its SQLSTATE.
-func (j *judge) compare(sql string) {
+// Parameters are in binary.
+func (j *judge) compare(sql string, params ...[]byte) {
 	j.t.Helper()
 	j.asked++
-	want, got := j.ask(j.postgres, sql, pgx.TextFormatCode), j.ask(j.plumbline, sql, pgx.TextFormatCode)
+	want, got := j.askBoth(sql, params, pgx.TextFormatCode)
 	if want.sqlState == "" {
 		j.answered++
 	}
 	// The sign bit of a NaN is an accident of the processor.
 	if want.sqlState == "" && want.equals(got) && !strings.Contains(strings.Join(want.rows, ""), "NaN") {
-		want, got = j.ask(j.postgres, sql, pgx.BinaryFormatCode), j.ask(j.plumbline, sql, pgx.BinaryFormatCode)
+		want, got = j.askBoth(sql, params, pgx.BinaryFormatCode)
 	}
 	switch {
 	case want.equals(got):
-	case got.sqlState == string(sqlerr.FeatureNotSupported):
+	case got.sqlState == string(sqlerr.FeatureNotSupported), j.mayRefuse != nil && j.mayRefuse(sql, got):
 		j.refused++
 		j.t.Logf("refused: %s\n%s", sql, got)
 	default:
 		j.different++
-		j.t.Errorf("%s\nPostgreSQL: %s\nPlumbline:  %s", sql, want, got)
+		j.t.Errorf("%s %x\nPostgreSQL: %s\nPlumbline:  %s", sql, params, want, got)
 	}
 }
 
-// accepts reports whether PostgreSQL answers a query without an error.
+// accepts reports whether both servers answer a query without an error.
 func (j *judge) accepts(sql string) bool {
-	return j.ask(j.postgres, sql, pgx.TextFormatCode).sqlState == ""
+	want, got := j.askBoth(sql, nil, pgx.TextFormatCode)
+	return want.sqlState == "" && got.sqlState == ""
 }
 
-func (j *judge) ask(conn *pgconn.PgConn, sql string, format int16) answer {
+func (j *judge) askBoth(sql string, params [][]byte, format int16) (want, got answer) {
+	j.t.Helper()
+	return j.ask(j.postgres, sql, params, format), j.ask(j.plumbline, sql, params, format)
+}
+
+func (j *judge) ask(conn *pgconn.PgConn, sql string, params [][]byte, format int16) answer {
 	j.t.Helper()
 	var a answer
-	reader := conn.ExecParams(j.t.Context(), sql, nil, nil, nil, []int16{format})
+	reader := conn.ExecParams(j.t.Context(), sql, params, nil, []int16{pgx.BinaryFormatCode}, []int16{format})
 	for _, field := range reader.FieldDescriptions() {
 		a.columns = append(a.columns, fmt.Sprintf("%s:%d(%d)", field.Name, field.DataTypeOID, field.TypeModifier))
 	}

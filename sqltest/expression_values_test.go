@@ -132,13 +132,13 @@ var (
 	regexpQuantifiers = choices("|||||||*|*|+|+|?|*?|+?|??|{2}|{0,2}|{1,2}?|{2,}|{1}|{0}|{1,1}?")
 )
 
-func (g *expressionGenerator) regexp(depth int) (pattern string) {
+func (g *expressionGenerator) pattern(depth int) (pattern string) {
 	for range 1 + g.IntN(3) {
 		switch n := g.IntN(20); {
 		case n < 6 && depth > 0:
-			pattern += pickOne(g.Rand, choices("(|(|(|(?:")) + g.regexp(depth-1) + ")" + pickOne(g.Rand, regexpQuantifiers)
+			pattern += pickOne(g.Rand, choices("(|(|(|(?:")) + g.pattern(depth-1) + ")" + pickOne(g.Rand, regexpQuantifiers)
 		case n == 6 && depth > 0:
-			pattern += pickOne(g.Rand, choices("(?=|(?!|(?<=|(?<!")) + g.regexp(0) + ")"
+			pattern += pickOne(g.Rand, choices("(?=|(?!|(?<=|(?<!")) + g.pattern(0) + ")"
 		case n == 7:
 			pattern += pickOne(g.Rand, regexpAssertions)
 		case n == 8 || n == 9:

@@ -69,7 +69,7 @@ func (c *compiler) mapArray(e *plan.MapArray) expr {
 			size += mapped.Values[i].Size()
 			check(m.env.Memory.CheckValue(size))
 		}
-		return types.NewRef(mapped)
+		return types.NewShapedArray(mapped.Elem, mapped.Dims, mapped.Values)
 	}
 }
 

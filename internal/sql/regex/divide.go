@@ -128,7 +128,7 @@ func (m *matcher) divideRounds(atom *node, bounds []int) bool {
 
 // repeatsGroup reports whether text is a back reference's group, as many times as it allows.
 func (m *matcher) repeatsGroup(n *node, text string) bool {
-	span := m.spans[n.group]
+	span := m.spans[n.source.group]
 	if span == unset {
 		return false
 	}

@@ -53,7 +53,7 @@ func (p *parser) escapedClass() *charSet {
 func (p *parser) groupNumber() int {
 	length := len(p.rest) - len(strings.TrimLeft(p.rest, digits))
 	group, _ := strconv.Atoi(p.rest[:length])
-	if group == 0 || p.atAny("0") || length > 1 && group > len(p.closed) {
+	if group == 0 || p.atAny("0") || length > 1 && group > len(p.groups) {
 		return 0
 	}
 	p.rest = p.rest[length:]

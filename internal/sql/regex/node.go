@@ -12,8 +12,9 @@ type node struct {
 	parts    []*node
 	set      *charSet
 	test     assertion
-	group    int // the group that a capture sets, or a back reference reads
+	group    int // the number of a capture
 	min, max int
+	source   *node // the group that a back reference reads
 	// whole marks a node that is matched as one, though its parts may capture or prefer otherwise.
 	whole bool
 

@@ -15,7 +15,7 @@ const (
 type parser struct {
 	Options
 	rest        string
-	closed      []bool // for each group so far, whether it has ended
+	groups      []*node // nil for one that has not ended yet
 	depth       int
 	lookarounds int // how many enclose this place
 }
@@ -202,14 +202,14 @@ func (p *parser) group() (*node, error) {
 	if p.takeAdvanced("?:") || p.lookarounds > 0 {
 		return p.enclosed()
 	}
-	p.closed = append(p.closed, false)
-	number := len(p.closed)
+	p.groups = append(p.groups, nil)
+	number := len(p.groups)
 	inner, err := p.enclosed()
 	if err != nil {
 		return nil, err
 	}
-	p.closed[number-1] = true
-	return &node{kind: capture, traits: inner.traits | captures, parts: []*node{inner}, group: number}, nil
+	p.groups[number-1] = &node{kind: capture, traits: inner.traits | captures, parts: []*node{inner}, group: number}
+	return p.groups[number-1], nil
 }
 
 func (p *parser) enclosed() (*node, error) {
@@ -224,8 +224,8 @@ func (p *parser) enclosed() (*node, error) {
 }
 
 func (p *parser) backref(group int) (*node, error) {
-	if p.lookarounds > 0 || group > len(p.closed) || !p.closed[group-1] {
+	if p.lookarounds > 0 || group > len(p.groups) || p.groups[group-1] == nil {
 		return nil, errBackref
 	}
-	return &node{kind: backref, traits: refersBack, group: group, min: 1, max: 1}, nil
+	return &node{kind: backref, traits: refersBack, source: p.groups[group-1], min: 1, max: 1}, nil
 }

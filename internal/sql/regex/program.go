@@ -27,11 +27,13 @@ type program struct {
 type compiler struct {
 	*program
 	budget *int
+	// standIn is set inside the copy of a group that stands in for a back reference.
+	standIn bool
 }
 
 // compile takes its size from budget, and gives up once that is negative.
 func compile(root *node, backward bool, budget *int) *program {
-	c := compiler{&program{backward: backward, anchored: root.startsText()}, budget}
+	c := compiler{program: &program{backward: backward, anchored: root.startsText()}, budget: budget}
 	c.node(root)
 	c.visited = make([]uint64, len(c.instructions)+1)
 	return c.program
@@ -48,8 +50,6 @@ func (c compiler) fork() int { return c.emit(instruction{first: len(c.instructio
 
 func (c compiler) land(fork int) { c.instructions[fork].second = len(c.instructions) }
 
-var anyChar = new(charSet).invert()
-
 func (c compiler) node(n *node) {
 	if *c.budget < 0 {
 		return
@@ -59,6 +59,9 @@ func (c compiler) node(n *node) {
 	case oneOf:
 		c.emit(instruction{set: n.set})
 	case assert:
+		if c.standIn {
+			break
+		}
 		if n.test >= ahead && n.lookaround == nil {
 			n.lookaround = compile(n.parts[0], n.test >= behind, c.budget)
 		}
@@ -69,13 +72,15 @@ func (c compiler) node(n *node) {
 		c.alternation(n.parts)
 	case repetition:
 		c.repetition(n.parts[0], n.min, n.max)
-	case backref: // no automaton can check one, so here it matches anything
-		c.repetition(charNode(anyChar), 0, unbounded)
+	case backref: // no automaton can check one, so here it matches whatever its group could, in any place
+		compiler{c.program, c.budget, true}.repetition(n.source, n.min, n.max)
 	}
 	if len(c.instructions) == entry {
 		*c.budget-- // or nested repetitions of nothing would be free
 	}
-	n.entry, n.exit = entry, len(c.instructions)
+	if !c.standIn {
+		n.entry, n.exit = entry, len(c.instructions)
+	}
 }
 
 func (c compiler) sequence(parts []*node) {

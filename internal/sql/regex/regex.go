@@ -6,6 +6,7 @@
 package regex
 
 import (
+	"iter"
 	"unicode/utf8"
 
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
@@ -74,7 +75,7 @@ func Compile(pattern string, options Options) (*Regexp, error) {
 	if budget < 0 {
 		return nil, errTooComplex
 	}
-	return &Regexp{root: root, main: program, groups: len(p.closed), ignoreCase: p.IgnoreCase}, nil
+	return &Regexp{root: root, main: program, groups: len(p.groups), ignoreCase: p.IgnoreCase}, nil
 }
 
 // Groups is the number of capturing groups.
@@ -92,13 +93,14 @@ func (r *Regexp) Matches(text string, step func() error) (bool, error) {
 		return spans != nil, err
 	}
 	m := matcher{Regexp: r, text: text, step: step}
-	return m.earliestStart(0, true) >= 0, m.err
+	found := m.earliestEnd(0) >= 0
+	return found, m.err
 }
 
 // Find returns the first match at or after an offset, and then its groups; or nil. It treats step as Matches does.
 func (r *Regexp) Find(text string, from int, step func() error) ([]Span, error) {
 	m := matcher{Regexp: r, text: text, step: step, spans: make([]Span, r.groups+1)}
-	for start := m.earliestStart(from, false); start >= 0; start = m.earliestStart(from, false) {
+	for start := range m.starts(from) {
 		for end := range m.ends(r.root, start, len(text)) {
 			for i := range m.spans {
 				m.spans[i] = unset
@@ -107,13 +109,35 @@ func (r *Regexp) Find(text string, from int, step func() error) ([]Span, error) 
 				return m.spans, m.err
 			}
 		}
-		if start == len(text) {
-			break
-		}
-		_, size := utf8.DecodeRuneInString(text[start:])
-		from = start + size
 	}
 	return nil, m.err
+}
+
+// starts yields the offsets at which a match may begin. Only back references can make one of them fail.
+func (m *matcher) starts(from int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		if m.root.traits&refersBack == 0 {
+			if start := m.earliestStart(from); start >= 0 {
+				yield(start)
+			}
+			return
+		}
+		// As in PostgreSQL, offsets are tried in batches, up to where a match could first end, and no batch is begun
+		// at the end of the text.
+		for first := true; first || from < len(m.text); first = false {
+			last := m.earliestEnd(from)
+			if last < 0 {
+				return
+			}
+			for from <= last {
+				if !yield(from) {
+					return
+				}
+				_, size := utf8.DecodeRuneInString(m.text[from:])
+				from += max(size, 1)
+			}
+		}
+	}
 }
 
 func invalid(reason string) error {

@@ -83,8 +83,21 @@ func (m *matcher) stopped() bool {
 	return m.err != nil
 }
 
-// earliestStart returns where the first match from an offset on begins, or -1. With anyWillDo it may be a later match.
-func (m *matcher) earliestStart(from int, anyWillDo bool) int {
+// earliestEnd returns the first offset at which a match that begins at or after from can end, or -1.
+func (m *matcher) earliestEnd(from int) int {
+	r := m.begin(m.main, m.root.exit, from)
+	for {
+		if r.add(thread{at: m.root.entry}); r.accepted >= 0 {
+			return r.offset
+		}
+		if len(r.current) == 0 && r.anchored || !r.advance() {
+			return -1
+		}
+	}
+}
+
+// earliestStart returns where the first match from an offset on begins, or -1.
+func (m *matcher) earliestStart(from int) int {
 	r, earliest := m.begin(m.main, m.root.exit, from), -1
 	for {
 		if earliest < 0 {
@@ -95,7 +108,7 @@ func (m *matcher) earliestStart(from int, anyWillDo bool) int {
 			r.current = slices.DeleteFunc(r.current, func(t thread) bool { return t.began >= earliest })
 		}
 		settled := len(r.current) == 0 && (earliest >= 0 || r.anchored)
-		if settled || earliest >= 0 && anyWillDo || !r.advance() {
+		if settled || !r.advance() {
 			break
 		}
 	}

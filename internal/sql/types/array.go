@@ -122,14 +122,13 @@ func (c arrayCodec) Decode(env *Env, data []byte) (Value, error) {
 	if err != nil {
 		return Null, err
 	}
-	if len(data) < 4*count {
-		return Null, errShortBinary
-	}
-	values := make([]Value, count)
-	for i := range values {
-		if values[i], data, err = decodeItem(env, c.elem, data); err != nil {
+	values := make([]Value, 0, min(count, len(data)/4)) // the count is only a claim
+	for range count {
+		var element Value
+		if element, data, err = decodeItem(env, c.elem, data); err != nil {
 			return Null, err
 		}
+		values = append(values, element)
 	}
 	return NewShapedArray(c.elem, dims, values), checkLength(data, 0)
 }
@@ -231,7 +230,7 @@ func (c vectorCodec) Decode(env *Env, data []byte) (Value, error) {
 		return Null, err
 	}
 	a := v.Array()
-	if len(a.Dims) > 1 || len(a.Dims) == 1 && a.Dims[0].Lower != 0 || slices.ContainsFunc(a.Values, Value.IsNull) {
+	if len(a.Dims) != 1 || a.Dims[0].Lower != 0 || slices.ContainsFunc(a.Values, Value.IsNull) {
 		return Null, sqlerr.New(sqlerr.InvalidBinaryRepresentation, "invalid %svector data", c.elem.Name)
 	}
 	return NewVector(c.elem, a.Values), nil

@@ -137,17 +137,24 @@ func (p *arrayParser) bounds() (dims []Dim, err error) {
 		if !hasLower {
 			lowerText, upperText = "1", inside
 		}
-		lower, lowerErr := strconv.ParseInt(lowerText, 10, 32)
-		upper, upperErr := strconv.ParseInt(upperText, 10, 32)
-		if !closed || lowerErr != nil || upperErr != nil {
+		lower, lowerValid := parseBound(lowerText)
+		upper, upperValid := parseBound(upperText)
+		if !closed || !lowerValid || !upperValid {
 			return nil, p.malformed(`Array dimensions are written as "[lower:upper]".`)
 		}
 		if upper < lower {
 			return nil, sqlerr.New(sqlerr.ArraySubscriptError, "upper bound cannot be less than lower bound")
 		}
-		dims, p.rest = append(dims, Dim{Lower: int(lower), Len: int(upper - lower + 1)}), rest
+		dims, p.rest = append(dims, Dim{Lower: lower, Len: upper - lower + 1}), rest
 	}
 	return dims, nil
+}
+
+// parseBound is as lax as PostgreSQL 15, which takes any run of digits and signs, and reads the number at its start.
+func parseBound(text string) (n int, valid bool) {
+	number, _ := cutInteger(text)
+	n, _ = strconv.Atoi(number)
+	return n, text != "" && strings.Trim(text, "+-0123456789") == "" && n == int(int32(n))
 }
 
 // level reads from after an opening brace to after its closing one, and returns the shape of what it read.

@@ -144,6 +144,9 @@ func (xidCodec) Parse(_ *Env, text string) (Value, error) {
 	return NewInt(int64(uint32(n))), nil
 }
 
+// ErrNoNames reports a name that had to be looked up in an Env without Names.
+var ErrNoNames = sqlerr.Unsupported("looking up a name without a catalog")
+
 type regCodec struct {
 	oidCodec
 	t *Type
@@ -164,7 +167,7 @@ func (c regCodec) Parse(env *Env, text string) (Value, error) {
 	case text != "" && strings.Trim(text, "0123456789") == "":
 		return c.oidCodec.Parse(env, text)
 	case env.Names == nil:
-		return Null, sqlerr.Unsupported("reading a %s by name without a catalog", c.t.Name)
+		return Null, ErrNoNames
 	}
 	oid, err := env.Names.OIDOf(c.t, text)
 	return NewInt(int64(oid)), err

@@ -125,10 +125,17 @@ func (v Value) Row() *Row { return Ref[Row](v) }
 // Size estimates the bytes that the record takes.
 func (r *Row) Size() int64 { return sizeOf(r.Values) }
 
+// sizeOf counts an inner array or record twice. Each level of nesting doubles the quotes of the text form, which
+// cannot fail, so it is this estimate that must refuse a value whose text would not fit in memory.
 func sizeOf(values []Value) int64 {
 	size := 3 * valueSize
 	for _, v := range values {
-		size += v.Size()
+		switch v.ref.(type) {
+		case *Array, *Row:
+			size += 2 * v.Size()
+		default:
+			size += v.Size()
+		}
 	}
 	return size
 }

@@ -2,6 +2,7 @@
 package aggregate
 
 import (
+	"github.com/plumbline-db/plumbline/internal/sql/builtin/compare"
 	"github.com/plumbline-db/plumbline/internal/sql/fn"
 	"github.com/plumbline-db/plumbline/internal/sql/types"
 )
@@ -90,8 +91,9 @@ type extreme struct {
 // Add prefers the later of two equal values, such as 1.0 and 1.00, as PostgreSQL does for every type but char(n).
 func (a *extreme) Add(c *fn.Call, args []types.Value) error {
 	if !a.value.IsNull() {
-		if order := a.t.Order.Compare(args[0], a.value) * a.wanted; order < 0 || order == 0 && a.t == types.BPChar {
-			return nil
+		order, err := compare.Values(a.t, args[0], a.value, fn.Less)
+		if err != nil || order*a.wanted < 0 || order == 0 && a.t == types.BPChar {
+			return err
 		}
 	}
 	a.value = args[0]

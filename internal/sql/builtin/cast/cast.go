@@ -55,7 +55,11 @@ func registerOIDs(r *fn.Registry) {
 	interchangeable(r, types.RegProc, types.RegProcedure)
 	interchangeable(r, types.RegOper, types.RegOperator)
 	byName := declare(r, fn.Implicit, types.Text, types.RegClass, lift.Call1(func(c *fn.Call, name string) (types.Value, error) {
-		return types.RegClass.Parse(c.Env.Env, name)
+		if c.Names == nil {
+			return types.Null, types.ErrNoNames
+		}
+		oid, err := c.Names.OIDOf(types.RegClass, name) // digits too are a name here
+		return types.NewInt(int64(oid)), err
 	})).Stable()
 	r.CastWith(fn.Implicit, types.Varchar, types.RegClass, byName)
 }

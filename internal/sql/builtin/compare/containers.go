@@ -14,7 +14,7 @@ func registerContainers(r *fn.Registry) {
 	for _, c := range fn.AllComparisons() {
 		f := r.Comparison(c, c.Symbol(), "array_"+c.Suffix(), types.AnyArray, types.AnyArray, types.AnyArray.Order)
 		f.Scalar = func(call *fn.Call, args []types.Value) (types.Value, error) {
-			order, err := values(call.ArgTypes[0], args[0], args[1], c)
+			order, err := Values(call.ArgTypes[0], args[0], args[1], c)
 			return types.NewBool(c.Holds(order)), err
 		}
 		r.Operator(c.Symbol(), r.Scalar("record_"+c.Suffix()+"(record, record) bool", c.Words(),
@@ -36,8 +36,8 @@ func Need(t *types.Type, c fn.Comparison) (types.Order, error) {
 	return nil, sqlerr.New(sqlerr.UndefinedFunction, "could not identify a comparison function for type %s", t.SQLName)
 }
 
-// values is Order.Compare with NULL last, and with the errors that only show once the values are known.
-func values(t *types.Type, a, b types.Value, c fn.Comparison) (int, error) {
+// Values is Order.Compare with NULL last, and with the errors that only show once the values are known.
+func Values(t *types.Type, a, b types.Value, c fn.Comparison) (int, error) {
 	switch {
 	case a.IsNull() || b.IsNull():
 		return cmp.Compare(types.NewBool(a.IsNull()).Int(), types.NewBool(b.IsNull()).Int()), nil
@@ -58,7 +58,7 @@ func arrays(x, y types.Value, c fn.Comparison) (int, error) {
 		return 0, err
 	}
 	for i := range min(len(a.Values), len(b.Values)) {
-		if order, err := values(a.Elem, a.Values[i], b.Values[i], c); order != 0 || err != nil {
+		if order, err := Values(a.Elem, a.Values[i], b.Values[i], c); order != 0 || err != nil {
 			return order, err
 		}
 	}
@@ -75,7 +75,7 @@ func records(a, b *types.Row, c fn.Comparison) (int, error) {
 		if _, err := Need(t, c); err != nil {
 			return 0, err
 		}
-		if order, err := values(t, a.Values[i], b.Values[i], c); order != 0 || err != nil {
+		if order, err := Values(t, a.Values[i], b.Values[i], c); order != 0 || err != nil {
 			return order, err
 		}
 	}
