@@ -66,6 +66,9 @@ func verify(path string, file *os.File, tx *bbolt.Tx) (int, error) {
 	if info, err := file.Stat(); err == nil && info.Size() < tx.Size() {
 		return 0, damaged(path, fmt.Errorf("it has %d of its %d bytes", info.Size(), tx.Size()))
 	}
+	if err := checkShape(file, tx); err != nil {
+		return 0, damaged(path, err)
+	}
 	h, found := readHeader(tx)
 	switch {
 	case !found:
@@ -76,35 +79,26 @@ func verify(path string, file *os.File, tx *bbolt.Tx) (int, error) {
 	case sumRecords(tx) != h.digest:
 		return 0, damaged(path, errors.New("its records do not match their checksum"))
 	}
-	if err := checkPages(tx); err != nil {
+	if err := checkUse(tx); err != nil {
 		return 0, damaged(path, err)
 	}
 	return h.version, nil
 }
 
+// sumRecords looks each key up again, so that the keys of branch pages are read too.
 func sumRecords(tx *bbolt.Tx) (sum uint64) {
 	collections := tx.Cursor()
 	for name, _ := collections.First(); name != nil; name, _ = collections.Next() {
 		if bytes.Equal(name, headerBucket) {
 			continue
 		}
-		records := tx.Bucket(name).Cursor()
-		for key, value := records.First(); key != nil; key, value = records.Next() {
-			sum += digestOf(name, key, value)
+		bucket := tx.Bucket(name)
+		records := bucket.Cursor()
+		for key, _ := records.First(); key != nil; key, _ = records.Next() {
+			sum += digestOf(name, key, bucket.Get(key))
 		}
 	}
 	return sum
-}
-
-// checkPages finds damage to the list of free pages, which would otherwise spread at the next write.
-// It comes last because bbolt checks on another goroutine, where a fault could not be caught.
-func checkPages(tx *bbolt.Tx) (first error) {
-	for err := range tx.Check() {
-		if first == nil {
-			first = err
-		}
-	}
-	return first
 }
 
 func inUse(path string) error {
