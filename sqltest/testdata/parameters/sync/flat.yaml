@@ -1,0 +1,2 @@
+source_check_interval: 1 minute
+source_check_timeout: null
