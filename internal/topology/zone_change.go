@@ -36,7 +36,9 @@ func (z *zoneChange) apply(e *edit) (changed bool, err error) {
 		// Without the parent's values only a field that was copied before can stay as it is.
 		return false, e.unobserved
 	}
-	if e.sys != nil {
+	// An --init file must keep working when a change to a parent has since made its zone invalid.
+	repeated := e.Offline && before != nil && maps.Equal(before.Settings(), entry.Settings()) && z.copied&^before.Set == 0
+	if e.sys != nil && !repeated {
 		if err := z.complete(e, entry); err != nil {
 			return false, err
 		}
@@ -105,8 +107,8 @@ func (e *edit) discard(name conformance.Name) (changed bool) {
 	return changed
 }
 
-// complete copies from the parent, and refuses the zone if the statement makes it invalid. What was wrong with it before
-// is not the statement's fault.
+// complete copies from the parent, and refuses the zone if it is invalid. What was wrong before, with fields that the
+// statement does not set, is not its fault.
 func (z *zoneChange) complete(e *edit, entry *zone.Entry) error {
 	zones := e.sys.Zones
 	zones.Declared = e.Zones
@@ -119,7 +121,7 @@ func (z *zoneChange) complete(e *edit, entry *zone.Entry) error {
 	zones.Declared = maps.Clone(e.Zones)
 	zones.Declared[entry.Name] = entry
 	for _, problem := range zones.Problems(entry.Name, e.sys.Availability) {
-		if !slices.Contains(known, problem) {
+		if problem.Fields&(z.given.Set|z.copied) != 0 || !slices.Contains(known, problem) {
 			return sqlerr.New(sqlerr.InvalidParameterValue, "invalid zone for %s: %s", zone.QualifiedTarget(entry.Name), problem.Message).
 				WithHint("%s", problem.Hint)
 		}

@@ -117,10 +117,8 @@ func (z *zoneChange) parseAssignment(p *command.Parser) {
 		return
 	}
 	offset = p.Offset()
-	if err := z.given.Assign(field, p.Literal()); err != nil {
+	if err := z.given.AssignTyped(field, p.Literal()); err != nil {
 		p.FailAt(offset, invalid(err))
-	} else if zone.Counts.Has(field) && z.given.Number(field) < 1 {
-		p.FailAt(offset, sqlerr.New(sqlerr.InvalidParameterValue, "%s must be at least 1", field))
 	}
 }
 

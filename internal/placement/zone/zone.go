@@ -100,6 +100,21 @@ func (z *Zone) Assign(f Field, text string) error {
 	return nil
 }
 
+// AssignTyped is Assign for what a user types, in which no count may be 0.
+func (z *Zone) AssignTyped(f Field, text string) error {
+	if err := z.Assign(f, text); err != nil {
+		return err
+	}
+	if Counts.Has(f) && z.Number(f) == 0 {
+		return fmt.Errorf("%s must be at least 1", f)
+	}
+	set := map[Field]constraint.Set{Constraints: z.Constraints, VoterConstraints: z.VoterConstraints}[f]
+	if strings.Contains(text, "{") && len(set.Universal()) > 0 {
+		return fmt.Errorf("%s: the count of %s must be at least 1", f, set.Universal())
+	}
+	return nil
+}
+
 // Freeze sets one field to the value that it has in from.
 func (z *Zone) Freeze(f Field, from *Config) {
 	z.copyField(f, from)
