@@ -65,8 +65,8 @@ func overlapsAny(sorted []observed.Span, keys observed.Span) bool {
 	return i < len(sorted) && sorted[i].Overlaps(keys)
 }
 
-// addNamedRanges adds the named spans in which a range starts. The cluster does not split at all of their ends: the
-// first few keys of RANGE system share a range with the last of RANGE meta, and are placed with them.
+// addNamedRanges adds the named spans in which a range starts. A cluster need not split at every one of their
+// ends, and a sliver that rides in its neighbour's range is not waiting for a split.
 func (r *reader) addNamedRanges() {
 	for _, o := range namedRanges {
 		if slices.ContainsFunc(r.Ranges, func(held conformance.Range) bool { return o.Start <= held.Start && held.Start < o.End }) {

@@ -16,7 +16,7 @@ import (
 
 // showQuery puts the worst first. A topology without a report has no tenant, and is shown for any.
 const showQuery = `
-	SELECT topology, tenant, object, outlook, problem, remedy
+	SELECT topology, tenant, object, outlook, date_trunc('second', violating_since) AS since, problem, remedy
 	FROM conformance.advice
 	WHERE variant = $1 AND ($2 = '' OR topology = $2) AND ($3 = '' OR tenant = $3 OR tenant IS NULL)
 	ORDER BY CASE outlook WHEN 'never' THEN 1 WHEN 'blocked' THEN 2 WHEN 'unknown' THEN 3 WHEN 'manual' THEN 4 ELSE 5 END,

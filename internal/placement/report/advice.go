@@ -33,15 +33,34 @@ func (r *Report) Advise(o *Object, variants ...verdict.Variant) Advice {
 	}
 	findings, ranges := r.findings(o, variants)
 	advice := Advice{Ranges: ranges}
-	var problems, remedies []string
+	var problems []string
+	var remedies []verdict.Remedy
 	for _, f := range findings {
 		advice.Outlook = max(advice.Outlook, f.example.Reason.Outlook())
 		shared := slices.ContainsFunc(findings, f.twin)
 		problems = appendNew(problems, r.problem(o, f, len(variants) > 1 && !shared))
-		remedies = appendNew(remedies, r.Remedy(f.example))
+		remedies = mergeRemedy(remedies, r.Remedy(f.example))
 	}
-	advice.Problem, advice.Remedy = strings.Join(problems, ". "), strings.Join(remedies, ". ")
+	var sentences []string
+	for _, remedy := range remedies {
+		sentences = append(sentences, remedy.String())
+	}
+	if advice.Outlook == verdict.Wait && o.Outlooks[verdict.Requested] == verdict.OK {
+		sentences = append(sentences, "it is now placed as its zone asks, and the tenant's bounds will move it")
+	}
+	advice.Problem, advice.Remedy = strings.Join(problems, "; "), strings.Join(sentences, "; ")
 	return advice
+}
+
+func mergeRemedy(remedies []verdict.Remedy, next verdict.Remedy) []verdict.Remedy {
+	i := slices.IndexFunc(remedies, func(r verdict.Remedy) bool { return r.Before == next.Before && r.After == next.After })
+	if i < 0 {
+		return append(remedies, next)
+	}
+	for _, item := range next.Items {
+		remedies[i].Items = appendNew(remedies[i].Items, item)
+	}
+	return remedies
 }
 
 // findings returns the worst first, and the number of offending ranges.
@@ -68,8 +87,16 @@ func (r *Report) findings(o *Object, variants []verdict.Variant) (findings []fin
 			findings = append(findings, f)
 		}
 	}
-	slices.SortStableFunc(findings, func(a, b finding) int { return cmp.Compare(b.example.Reason.Outlook(), a.example.Reason.Outlook()) })
+	slices.SortStableFunc(findings, func(a, b finding) int { return cmp.Compare(b.urgency(), a.urgency()) })
 	return findings, ranges
+}
+
+// urgency puts a range that takes no writes before any outlook.
+func (f finding) urgency() verdict.Outlook {
+	if f.example.Kind == verdict.Unavailable {
+		return verdict.Never + 1
+	}
+	return f.example.Reason.Outlook()
 }
 
 // twin reports whether other is the same finding in the other variant.

@@ -187,7 +187,7 @@ func TestVerdictsAgreeWithBruteForce(t *testing.T) {
 func checkWords(t *testing.T, r *report.Report) {
 	t.Helper()
 	for _, v := range r.Verdicts {
-		for _, text := range []string{r.Detail(v), r.Remedy(v)} {
+		for _, text := range []string{r.Detail(v), r.Remedy(v).String()} {
 			if strings.HasPrefix(text, " ") || strings.HasSuffix(text, " ") || strings.Contains(text, "  ") || strings.Contains(text, "()") {
 				t.Fatalf("%+v reads %q", v, text)
 			}

@@ -144,7 +144,7 @@ func (h *hearing) unmet(d *demands, noun string) string {
 		}
 	}
 	if len(parts) > 0 {
-		return strings.Join(parts, "; ")
+		return strings.Join(parts, ", and ")
 	}
 	return fmt.Sprintf("wanted separate %ss for each count of %s, found that %s would have to serve more than one", noun, d.set, h.shared(d))
 }
@@ -165,32 +165,41 @@ func (h *hearing) shared(d *demands) string {
 	})
 }
 
-// strays names the replicas that fail a column.
+// strays names the replicas that fail a column, those that are alike together: "s11 and s12 (region=oslo), s41 (region=lima)".
 func (h *hearing) strays(column fit.Column, bound roles, atoms []constraint.Atom) string {
-	return h.list(func(r observed.Replica, _ *observed.Store) string {
+	var places []string
+	labels := map[string][]string{}
+	for _, r := range h.replicas {
 		if column[r.Store] != fit.No || !bound.has(r) {
-			return ""
+			continue
 		}
-		return h.locate(r, atoms)
-	})
+		place := h.locate(r, atoms)
+		if labels[place] == nil {
+			places = append(places, place)
+		}
+		labels[place] = append(labels[place], h.sys.Stores[r.Store].Label())
+	}
+	for i, place := range places {
+		places[i] = enumerate(labels[place]) + place
+	}
+	return strings.Join(places, ", ")
 }
 
-// locate names a replica's store, with what it has under the keys that atoms mention: "s21 (region=lyon)".
+// locate says what a replica's store has under the keys that atoms mention: " (region=lyon)".
 func (h *hearing) locate(r observed.Replica, atoms []constraint.Atom) string {
-	store := &h.sys.Stores[r.Store]
 	var facts []string
 	for _, atom := range atoms {
-		if fact := factFor(store, atom); fact != "" && !slices.Contains(facts, fact) {
+		if fact := factFor(&h.sys.Stores[r.Store], atom); fact != "" && !slices.Contains(facts, fact) {
 			facts = append(facts, fact)
 		}
 	}
 	if r.Role == conformance.Learner {
-		facts = append(facts, "a learner")
+		facts = append(facts, "learning")
 	}
 	if len(facts) == 0 {
-		return store.Label()
+		return ""
 	}
-	return store.Label() + " (" + strings.Join(facts, ", ") + ")"
+	return " (" + strings.Join(facts, ", ") + ")"
 }
 
 func factFor(store *observed.Store, atom constraint.Atom) string {
@@ -212,7 +221,8 @@ func factFor(store *observed.Store, atom constraint.Atom) string {
 
 func (h *hearing) leaseMisplaced() string {
 	preferences := h.rule.config.LeasePreferences
-	found, rank := h.locate(h.lease, preferences.Atoms()), h.rule.leaseRank(h.lease, fit.Maybe)
+	found := h.sys.Stores[h.lease.Store].Label() + h.locate(h.lease, preferences.Atoms())
+	rank := h.rule.leaseRank(h.lease, fit.Maybe)
 	if rank == len(h.rule.leases) {
 		return fmt.Sprintf("wanted the lease on one of %s, found it on %s", preferences, found)
 	}

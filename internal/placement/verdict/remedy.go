@@ -10,9 +10,45 @@ import (
 	"github.com/plumbline-db/plumbline/internal/placement/zone"
 )
 
-// Remedy says what would mend a violation, and why. It starts with what to do.
-func (r *Result) Remedy(v Verdict) string {
-	switch h := r.hear(v); v.Reason {
+// A Remedy says what would mend a violation, and why. It is in parts, so that those of one object which differ only in
+// their items can be said in one sentence.
+type Remedy struct {
+	Before string
+	Items  []string
+	After  string
+}
+
+func (r Remedy) String() string { return r.Before + enumerate(r.Items) + r.After }
+
+// enumerate writes "a, b and c".
+func enumerate(items []string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}
+
+// Remedy starts with what to do. For a range that takes no writes that is always to restore them, whatever else is wrong.
+func (r *Result) Remedy(v Verdict) Remedy {
+	switch h := r.hear(v); {
+	case v.Kind == Unavailable || v.Reason == NoQuorum:
+		return Remedy{Before: h.restoreQuorum()}
+	case v.Reason == Clamped:
+		return Remedy{Before: "widen the tenant's bounds, or ask for what they allow: they ", Items: h.clamp()}
+	case v.Reason == DeclaredHere && h.sys.SelfHealing:
+		return h.declaredHere()
+	case v.Reason == DeclaredHere, v.Reason == NoRepair:
+		return Remedy{Items: []string{h.byHand()}, After: ": this system does not repair placement"}
+	case v.Reason == Repairable:
+		return Remedy{Before: "wait: the system can ", Items: []string{chores[v.Kind]}, After: " by itself"}
+	default:
+		return Remedy{Before: h.obstacle()}
+	}
+}
+
+func (h *hearing) obstacle() string {
+	switch h.Reason {
 	case StoreUnknown:
 		return "describe the stores, then look again: " + h.unknownStores()
 	case FleetUnknown:
@@ -23,33 +59,18 @@ func (r *Result) Remedy(v Verdict) string {
 		return "change " + h.author() + ": " + h.why()
 	case Outgrown:
 		return "add nodes or change " + h.author() + ": " + h.why()
-	case Clamped:
-		return "widen the tenant's bounds or ask for what they allow: " + h.clamp()
-	case NoQuorum:
-		return h.restoreQuorum()
 	case NeedsDeadNode:
 		return "bring back or replace " + h.deadStores() + ": " + h.why()
-	case DeclaredHere:
-		return h.declaredHere()
-	case NoRepair:
-		return h.byHand()
-	case CountedTwice:
-		return "move a replica by hand, or make the counts exclude each other: the system counts one replica twice and is content"
 	default:
-		return "wait: the system " + chores[v.Kind].automatic + " by itself"
+		return "move a replica by hand, or make the counts exclude each other: the system counts one replica twice and is content"
 	}
 }
 
-// chores say what mends each kind, when the system does it and when someone else must.
-var chores = [KindCount]struct{ automatic, manual string }{
-	UnderReplicated:  {"can add the missing replicas", "add the missing replicas"},
-	OverReplicated:   {"can remove the surplus replicas", "remove the surplus replicas"},
-	Constraints:      {"can move the replicas", "move the replicas"},
-	VoterConstraints: {"can move the voters", "move the voters"},
-	LeasePreferences: {"can move the lease", "move the lease"},
-	Residency:        {"can move the copies", "move the copies"},
-	NeedsSplit:       {"can split the range", "split the range"},
-	NotReconciled:    {"should pass the zone on to its storage layer", "apply the zone to the storage layer"},
+// chores say what mends each kind.
+var chores = [KindCount]string{
+	UnderReplicated: "add the missing replicas", OverReplicated: "remove the surplus replicas",
+	Constraints: "move the replicas", VoterConstraints: "move the voters", LeasePreferences: "move the lease", Residency: "move the copies",
+	NeedsSplit: "split the range", NotReconciled: "pass the zone on to the storage layer",
 }
 
 func (h *hearing) prospect(r *rule) *fit.Prospect {
@@ -64,16 +85,16 @@ func (h *hearing) why() string { return h.prospect(h.rule).Why }
 // author is what made the config that cannot be met.
 func (h *hearing) author() string {
 	if fields := h.policy.clamped & zone.Placement; h.Variant == Bounded && fields != 0 {
-		return fmt.Sprintf("the tenant's bounds, which set %s", h.policy.Configs[Bounded].Describe(fields))
+		return fmt.Sprintf("the tenant's bounds, which clamp %s", fields)
 	}
 	return "the zone"
 }
 
-func (h *hearing) clamp() string {
+func (h *hearing) clamp() []string {
 	if h.Kind == NeedsSplit {
-		return "they give both parts of the range the same config"
+		return []string{"give both parts of the range the same config"}
 	}
-	return "they set " + h.policy.Configs[Bounded].Describe(h.policy.clamped&violatedFields[h.Kind])
+	return []string{"set " + h.policy.Configs[Bounded].Describe(h.policy.clamped&violatedFields[h.Kind])}
 }
 
 func (h *hearing) restoreQuorum() string {
@@ -113,28 +134,28 @@ func (h *hearing) deadStores() string {
 	return "dead stores (" + strings.Join(labels, ", ") + ")"
 }
 
-func (h *hearing) declaredHere() string {
-	if !h.sys.SelfHealing {
-		return h.byHand()
-	}
+func (h *hearing) declaredHere() Remedy {
 	if h.Kind == Residency {
-		return "give the system constraints that keep every copy within the residency: it knows nothing of residency"
+		return Remedy{Before: "give the system constraints that keep every copy within the residency: it knows nothing of residency"}
 	}
 	fields := h.policy.foreign[h.Variant] & violatedFields[h.Kind]
 	if h.Kind == NeedsSplit {
 		fields = h.splitFields(h.Variant)
 	}
-	return fmt.Sprintf("set %s in the system itself: that is declared only here", h.policy.Configs[h.Variant].Describe(fields))
+	return Remedy{
+		Before: "set ", Items: []string{h.policy.Configs[h.Variant].Describe(fields)},
+		After: " in the system itself: it does not know what is declared here",
+	}
 }
 
 func (h *hearing) byHand() string {
-	behind := slices.ContainsFunc(h.replicas, func(r observed.Replica) bool { return r.Lagging && h.sys.Stores[r.Store].Live })
+	behind := slices.ContainsFunc(h.replicas, func(r observed.Replica) bool { return r.Lagging })
 	dead := slices.ContainsFunc(h.replicas, func(r observed.Replica) bool { return !h.sys.Stores[r.Store].Live })
 	switch {
 	case h.Kind == UnderReplicated && dead:
-		return "bring back " + h.deadStores() + ", or add replicas elsewhere by hand: this system does not repair placement"
+		return "bring back " + h.deadStores() + " or add replicas elsewhere by hand"
 	case h.Kind == UnderReplicated && behind:
-		return "see that the replicas that are behind catch up, or replace them by hand: this system does not repair placement"
+		return "see that the replicas that are behind catch up, or replace them by hand"
 	}
-	return chores[h.Kind].manual + " by hand: this system does not repair placement"
+	return chores[h.Kind] + " by hand"
 }

@@ -3,9 +3,11 @@ package tables
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/plumbline-db/plumbline/catalog"
 	"github.com/plumbline-db/plumbline/conformance"
+	"github.com/plumbline-db/plumbline/internal/placement/fit"
 	"github.com/plumbline-db/plumbline/internal/placement/report"
 	"github.com/plumbline-db/plumbline/internal/placement/verdict"
 	"github.com/plumbline-db/plumbline/internal/placement/zone"
@@ -27,6 +29,7 @@ var adviceScopes = map[string][]verdict.Variant{
 type adviceRow struct {
 	topology, variant string
 	outlook           verdict.Outlook
+	since             time.Time
 	// report and object are nil for a topology that has no report, whose words are then set from the start.
 	report *report.Report
 	object *report.Object
@@ -62,6 +65,7 @@ func advice() *plan.Table {
 			}),
 			relation.Text("variant", "requested, bounded, or both for the two together.", func(r r) string { return r.variant }),
 			relation.Text("outlook", "The worst outlook of the violations.", func(r r) string { return r.outlook.String() }),
+			relation.Time("violating_since", "As in conformance.objects.", func(r r) time.Time { return r.since }),
 			relation.Bigint("violating_ranges", "How many of the object's ranges offend.", func(r r) int { return r.advice().Ranges }),
 			relation.Text("problem", "What is wrong, worst first, with one range as the example of each kind.", func(r r) string { return r.advice().Problem }),
 			relation.Text("remedy", "What would fix it.", func(r r) string { return r.advice().Remedy }),
@@ -81,21 +85,25 @@ func adviceRows(s *catalog.Snapshot, variant string) (rows []*adviceRow) {
 	for _, t := range ledger.Topologies.All(s) {
 		e := ledger.Editions.Get(s, t.ID)
 		if e == nil {
-			rows = append(rows, &adviceRow{topology: t.Name, variant: variant, outlook: verdict.Unknown, words: noReport(ledger.StateOf(s, t.ID))})
+			rows = append(rows, &adviceRow{topology: t.Name, variant: variant, outlook: verdict.Unknown, words: noReport(s, t.ID)})
 			continue
 		}
-		for _, o := range e.Objects {
+		for i, o := range e.Objects {
 			if outlook := max(o.Outlooks[scope[0]], o.Outlooks[scope[len(scope)-1]]); outlook != verdict.OK {
-				rows = append(rows, &adviceRow{topology: t.Name, variant: variant, outlook: outlook, report: e.Report, object: o})
+				rows = append(rows, &adviceRow{topology: t.Name, variant: variant, outlook: outlook, since: e.ViolatingSince[i], report: e.Report, object: o})
 			}
 		}
 	}
 	return rows
 }
 
-func noReport(state ledger.State) *report.Advice {
-	if state.Error == "" {
-		return &report.Advice{Problem: "there is no report yet", Remedy: "run REFRESH TOPOLOGY, which returns when there is one"}
+func noReport(s *catalog.Snapshot, topologyID string) *report.Advice {
+	words := &report.Advice{Problem: "there is no report yet", Remedy: "run REFRESH TOPOLOGY, which returns when there is one"}
+	if state := ledger.StateOf(s, topologyID); state.Error != "" {
+		words.Problem, words.Remedy = "there is no report: "+state.Error, cmp.Or(state.Hint, "mend that, then run REFRESH TOPOLOGY")
 	}
-	return &report.Advice{Problem: "there is no report: " + state.Error, Remedy: cmp.Or(state.Hint, "mend that, then run REFRESH TOPOLOGY")}
+	if offenders := len(ledger.Offenders.Under(s, topologyID)); offenders > 0 {
+		words.Problem += "; the last one found " + fit.Count(offenders, "offending object") + ": see conformance.history"
+	}
+	return words
 }

@@ -27,7 +27,7 @@ func objects() *plan.Table {
 			relation.Text("requested_outlook", requestedDoc, func(r row) string { return object(r).Outlooks[verdict.Requested].String() }),
 			relation.Text("bounded_outlook", boundedDoc, func(r row) string { return object(r).Outlooks[verdict.Bounded].String() }),
 			relation.Bool("clamped", "Whether any of its fields is out of the tenant's bounds.", func(r row) bool { return len(object(r).Policy.Excesses) > 0 }),
-			relation.Time("violating_since", "When it stopped being ok in both variants; NULL while it is.", func(r row) time.Time { return r.ViolatingSince[r.i] }),
+			relation.Time("violating_since", "Since when it has not been ok in one variant or the other; NULL while it is ok in both.", func(r row) time.Time { return r.ViolatingSince[r.i] }),
 			relation.Time("observed_at", "When the facts behind the report were true.", func(r row) time.Time { return r.System.ObservedAt }),
 		))
 }
@@ -45,7 +45,7 @@ func violations() *plan.Table {
 			relation.Text("detail", "What was wanted and what was found.", func(r row) string { return r.Detail(r.Verdicts[r.i]) }),
 			relation.Time("first_seen_at", "When the first of the unbroken run of reports with this violation was made.",
 				func(r row) time.Time { return time.UnixMicro(r.FirstSeen[r.i]) }).Required(),
-			relation.Text("remedy", "What would fix it, and why.", func(r row) string { return r.Remedy(r.Verdicts[r.i]) }),
+			relation.Text("remedy", "What would fix it, and why.", func(r row) string { return r.Remedy(r.Verdicts[r.i]).String() }),
 		))
 }
 

@@ -1,0 +1,6 @@
+CREATE TOPOLOGY IF NOT EXISTS here FROM FILE 'healthy.yaml';
+ALTER TABLE orders IN TOPOLOGY here CONFIGURE ZONE USING num_replicas = 5, constraints = COPY FROM PARENT;
+
+CREATE OR REPLACE TOPOLOGY late FROM FILE 'late.yaml';
+ALTER TABLE orders IN TOPOLOGY late CONFIGURE ZONE USING num_replicas = 5;
+ALTER TABLE misspelt IN TOPOLOGY late CONFIGURE ZONE USING num_replicas = 5;
