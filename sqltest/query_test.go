@@ -132,13 +132,17 @@ func (g *queryWriter) statement() string {
 	return g.query(types, nil, depth) + g.orderByAll(len(types)) + g.limit(15)
 }
 
-// failingQuery divides and casts in a select list, which must not see the rows that joins and conditions remove.
+// failingQuery divides and casts in a subquery's select list, which must not see the rows that are removed outside it.
 func (g *queryWriter) failingQuery(depth int) string {
 	from := g.from(nil, depth)
-	divisor, digits := g.column(queryInteger, from.columns), g.column(queryText, from.columns)
-	guards := []string{divisor + " <> 0", digits + " IN ('1', '23')", g.condition(from.columns, 1)}
-	g.random.Shuffle(len(guards), func(i, j int) { guards[i], guards[j] = guards[j], guards[i] })
-	return fmt.Sprintf("SELECT 12 / %s, (%s)::int FROM %s WHERE %s ORDER BY 1, 2", divisor, digits, from.sql, strings.Join(guards, " AND "))
+	conditions := []string{"x.a <> 0", "x.s IN ('1', '23')", g.condition(from.columns, 1)}
+	if g.chance(30) {
+		conditions = conditions[:1] // and the cast fails, if a row has a letter there
+		from = queryRelation{"(SELECT) unit", nil}
+	}
+	g.random.Shuffle(len(conditions), func(i, j int) { conditions[i], conditions[j] = conditions[j], conditions[i] })
+	return fmt.Sprintf("SELECT x.ratio, x.number FROM %s %s (SELECT *, 12 / a AS ratio, s::int AS number FROM t%d) x ON x.b >= %s WHERE %s ORDER BY 1, 2",
+		from.sql, g.choose("JOIN", "LEFT JOIN"), g.random.IntN(tablesPerRound), g.column(queryInteger, from.columns), strings.Join(conditions, " AND "))
 }
 
 func (g *queryWriter) orderByAll(count int) string {
