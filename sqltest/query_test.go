@@ -83,7 +83,7 @@ func (g *queryWriter) several(least, most int, separator string, write func() st
 }
 
 func (g *queryWriter) table(name string) string {
-	sql := fmt.Sprintf("CREATE TEMP TABLE %s (id int %s, a int2, b int8, s text, v varchar(5), n numeric(4, 1));", name, g.choose("PRIMARY KEY", "UNIQUE", ""))
+	sql := fmt.Sprintf("CREATE TEMP TABLE %s (id int %s, a int2, b int8, s text, v varchar, n numeric);", name, g.choose("PRIMARY KEY", "UNIQUE", ""))
 	for _, columns := range []string{"a", "a, b", "b, s", "s", "v", "n"} {
 		if g.chance(30) {
 			sql += fmt.Sprintf(" CREATE INDEX ON %s (%s);", name, columns)
