@@ -135,7 +135,8 @@ func (c *Conn) hangUp(reason *Error, linger time.Duration) {
 		c.send(reason.response(severityFatal))
 	}
 	_ = c.flush()
-	if socket, ok := c.socket.(interface{ CloseWrite() error }); ok && linger > 0 && !c.writeFailed && !c.resting {
+	sending := !c.resting || len(c.in.unread()) > 0
+	if socket, ok := c.socket.(interface{ CloseWrite() error }); ok && linger > 0 && sending && !c.writeFailed {
 		_ = socket.CloseWrite()
 		_ = c.socket.SetReadDeadline(time.Now().Add(linger))
 		_, _ = io.Copy(io.Discard, c.socket)

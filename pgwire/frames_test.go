@@ -117,6 +117,14 @@ func TestConversations(t *testing.T) {
 	must(t, exec(t, bystander, "rows 1"))
 }
 
+func TestRefusalSurvivesTheRestOfALargeMessage(t *testing.T) {
+	socket := newFixture(t, pgwire.Config{MaxMessageSize: 1000}, nil).dial(login + query(strings.Repeat("x", 200_000)))
+	if got, want := transcript(t, socket, 0), hello+" E:08P01"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	_ = socket.Close()
+}
+
 func TestMessagesMayArriveInPieces(t *testing.T) {
 	socket := newFixture(t, pgwire.Config{}, nil).dial("")
 	for _, b := range []byte(login + parse("rows 1") + binding + execute(0) + syncing + goodbye) {
