@@ -167,6 +167,9 @@ func (b *binder) applyFunction(c *call, chosen resolved) plan.Expr {
 		if !b.scope.clause.sets {
 			b.scope.clause.refuse(c.Location, sqlerr.FeatureNotSupported, "set-returning functions")
 		}
+		if at, nested := b.scope.setCalls.since(c.setCalls); nested && b.scope.clause == inFromFunction {
+			failNestedSet(at)
+		}
 		b.scope.setCalls.add(c.Location)
 	}
 	return &plan.Call{Typed: plan.Typed{T: chosen.result}, Function: f, Args: b.arrange(c, chosen), Packed: isPacked(c, f)}

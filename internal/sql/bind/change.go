@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"cmp"
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -179,10 +178,10 @@ func (b *binder) assignedRow(r *relation, n *pg.MultiAssignRef) []operand {
 			values[i] = fieldAt(computed(b.ref(id), link.Location), i)
 		}
 	default:
-		failf(nowhere, sqlerr.FeatureNotSupported, "source for a multiple-column UPDATE item must be a sub-SELECT or ROW() expression")
+		failf(locationOf(n.Source), sqlerr.FeatureNotSupported, "source for a multiple-column UPDATE item must be a sub-SELECT or ROW() expression")
 	}
 	if len(values) != int(n.Ncolumns) {
-		failf(cmp.Or(row.GetLocation(), link.GetLocation()), sqlerr.SyntaxError, "number of columns does not match number of values")
+		failf(locationOf(n.Source), sqlerr.SyntaxError, "number of columns does not match number of values")
 	}
 	return values
 }

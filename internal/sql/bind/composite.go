@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -90,7 +91,6 @@ func makeArray(t *types.Type, elements []operand) plan.Expr {
 
 // indirection applies subscripts and field names. Subscripts that stand together are those of one array.
 func (b *binder) indirection(n *pg.A_Indirection) operand {
-	mark := len(b.uses)
 	o := b.expr(n.Arg)
 	var subscripts []*pg.A_Indices
 	for _, step := range n.Indirection {
@@ -103,14 +103,6 @@ func (b *binder) indirection(n *pg.A_Indirection) operand {
 			o, subscripts = b.field(b.subscript(o, subscripts), stringOf(step)), nil
 		}
 	}
-	if n.Arg.GetColumnRef() != nil {
-		// A field of a whole row is the column itself.
-		for _, u := range b.uses[mark:] {
-			if u.column != nil && plan.Expr(u.ref) == o.Expr {
-				o.origin = u.column.origin
-			}
-		}
-	}
 	return b.subscript(o, subscripts)
 }
 
@@ -120,10 +112,14 @@ func fieldIndex(t *types.Type, name string) int {
 
 func fieldAt(record operand, index int) operand {
 	f := record.Type().Fields[index]
+	value := operand{Expr: &plan.Field{Typed: plan.Typed{T: f.Type}, Arg: record.Expr, Index: index}, modifier: f.Modifier, at: record.at}
 	if row, isRow := record.Expr.(*plan.MakeRow); isRow && isSimple(row.Fields[index]) {
-		return operand{Expr: row.Fields[index], modifier: f.Modifier, at: record.at}
+		value.Expr = row.Fields[index]
 	}
-	return operand{Expr: &plan.Field{Typed: plan.Typed{T: f.Type}, Arg: record.Expr, Index: index}, modifier: f.Modifier, at: record.at}
+	if record.rowOf != nil {
+		value.origin = record.rowOf.columns[index].origin
+	}
+	return value
 }
 
 func (b *binder) field(record operand, name string) operand {
@@ -190,7 +186,7 @@ func (b *binder) jsonSubscript(o operand, subscripts []*pg.A_Indices) operand {
 	path := make([]operand, len(subscripts))
 	for i, s := range subscripts {
 		if s.IsSlice {
-			failf(o.at, sqlerr.DatatypeMismatch, "jsonb subscript does not support slices")
+			failf(locationOf(cmp.Or(s.Uidx, s.Lidx)), sqlerr.DatatypeMismatch, "jsonb subscript does not support slices")
 		}
 		key := b.expr(s.Uidx)
 		if !b.canCoerce(key.Type(), types.Text, fn.Implicit) && !b.canCoerce(key.Type(), types.Int4, fn.Implicit) {

@@ -79,8 +79,12 @@ func (b *binder) introduce(node plan.Node, item *rangeItem, alias *pg.Alias) sou
 			available = len(item.columns)
 		}
 		if len(alias.Colnames) > available {
-			failf(nowhere, sqlerr.InvalidColumnReference, `table "%s" has %d columns available but %d columns specified`,
-				item.name, available, len(alias.Colnames))
+			what := "table"
+			if item.isJoin {
+				what = "join expression"
+			}
+			failf(nowhere, sqlerr.InvalidColumnReference, `%s "%s" has %d columns available but %d columns specified`,
+				what, item.name, available, len(alias.Colnames))
 		}
 		for i, name := range alias.Colnames {
 			item.columns[i].name = stringOf(name)

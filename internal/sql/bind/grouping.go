@@ -15,6 +15,7 @@ type grouper struct {
 	keys []plan.Expr // as they were bound
 	// inputs are the references to the input's columns.
 	inputs map[*plan.Ref]*use
+	detail string // for the error of an ungrouped column
 }
 
 func (sel *selection) isGrouped(s *scope) bool {
@@ -86,9 +87,11 @@ func (g *grouper) finishOrderedSet(index int) {
 	if !call.Function.OrderedSet {
 		return
 	}
+	g.detail = "Direct arguments of an ordered-set aggregate must use only grouped columns."
 	for i, arg := range call.Direct {
 		call.Direct[i] = g.rewrite(arg)
 	}
+	g.detail = ""
 	for i, arg := range call.Args {
 		if !isSimple(arg) {
 			id := g.newColumn(unnamed, arg.Type())
@@ -129,7 +132,7 @@ func (g *grouper) grouped(u *use, complaint string) plan.ColumnID {
 		return g.node.Keys[key].ID
 	}
 	if !g.groupsByKeyOf(u.column.owner) {
-		failf(u.at, sqlerr.GroupingError, complaint, u.column.qualifiedName())
+		failAt(u.at, sqlerr.New(sqlerr.GroupingError, complaint, u.column.qualifiedName()).WithDetail("%s", g.detail))
 	}
 	call := plan.AggregateCall{Function: anyValue, Args: []plan.Expr{g.ref(u.column.id)}}
 	if known := slices.IndexFunc(g.node.Calls, func(other plan.AggregateCall) bool { return equalParts(&call, &other) }); known >= 0 {

@@ -27,12 +27,21 @@ var nameByte = &fn.Function{
 var checkedRecord = &fn.Function{
 	Name: "checked_record", Args: []fn.Arg{{Type: types.Record}}, Result: types.Record, Volatility: fn.Immutable,
 	Scalar: func(c *fn.Call, args []types.Value) (types.Value, error) {
-		if !sameType(types.RecordOf(args[0].Row().Fields), c.Result) {
-			return types.Null, sqlerr.New(sqlerr.DatatypeMismatch, "function return row and query-specified return row do not match")
+		got, want := args[0].Row().Fields, c.Result.Fields
+		if len(got) != len(want) {
+			return types.Null, errRowMismatch.WithDetail("Returned row contains %d attribute%s, but query expects %d.", len(got), plural(len(got)), len(want))
+		}
+		for i, f := range got {
+			if f.Type.OID != want[i].Type.OID {
+				return types.Null, errRowMismatch.WithDetail("Returned type %s at ordinal position %d, but query expects %s.",
+					f.Type.SQLName, i+1, want[i].Type.SQLName)
+			}
 		}
 		return args[0], nil
 	},
 }
+
+var errRowMismatch = sqlerr.New(sqlerr.DatatypeMismatch, "function return row and query-specified return row do not match")
 
 // anyValue carries a column through a grouping by its table's key.
 var anyValue = &fn.Function{

@@ -49,7 +49,7 @@ func (b *binder) join(n *pg.JoinExpr) source {
 	if n.Alias == nil {
 		return joined
 	}
-	return b.introduce(joined.node, &rangeItem{columns: b.columnsOf(joined)}, n.Alias)
+	return b.introduce(joined.node, &rangeItem{columns: b.columnsOf(joined), isJoin: true}, n.Alias)
 }
 
 // attach makes a source one side of a join.

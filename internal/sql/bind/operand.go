@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
+	"google.golang.org/protobuf/reflect/protopath"
+	"google.golang.org/protobuf/reflect/protorange"
 
 	"github.com/plumbline-db/plumbline/internal/sql/plan"
 	"github.com/plumbline-db/plumbline/internal/sql/types"
@@ -15,6 +17,7 @@ type operand struct {
 	modifier int32
 	at       location // of its leftmost token
 	origin   origin
+	rowOf    *rangeItem // if it is a whole row
 }
 
 // An origin is the column of a table or view that a value comes straight from.
@@ -58,6 +61,18 @@ func leftmost(a, b location) location {
 		return max(a, b)
 	}
 	return min(a, b)
+}
+
+// locationOf finds the leftmost token of a tree that is not bound, for an error. n may be nil.
+func locationOf(n *pg.Node) location {
+	at := nowhere
+	_ = protorange.Range(n.ProtoReflect(), func(path protopath.Values) error {
+		if step := path.Index(-1); step.Step.Kind() == protopath.FieldAccessStep && step.Step.FieldDescriptor().Name() == "location" {
+			at = leftmost(at, location(step.Value.Int()))
+		}
+		return nil
+	})
+	return at
 }
 
 // isSimple reports whether e may stand in several places of a plan: it costs nothing and defines no column.

@@ -53,14 +53,14 @@ func (b *binder) recursiveUnion(t *commonTable, n *pg.SelectStmt) relation {
 }
 
 func checkRecursiveForm(t *commonTable, n *pg.SelectStmt) {
-	refuse := func(when bool, clause string) {
-		if when {
-			failf(t.Location, sqlerr.FeatureNotSupported, "%s in a recursive query is not implemented", clause)
+	refuse := func(clause string, parts ...*pg.Node) {
+		if len(parts) > 0 && parts[0] != nil {
+			failf(locationOf(parts[0]), sqlerr.FeatureNotSupported, "%s in a recursive query is not implemented", clause)
 		}
 	}
-	refuse(len(n.SortClause) > 0, "ORDER BY")
-	refuse(n.LimitOffset != nil, "OFFSET")
-	refuse(n.LimitCount != nil, "LIMIT")
+	refuse("ORDER BY", n.SortClause...)
+	refuse("OFFSET", n.LimitOffset)
+	refuse("LIMIT", n.LimitCount)
 	if calls := t.recursion.reader.aggregateCalls; calls.count > 0 {
 		failf(calls.latest, sqlerr.InvalidRecursion, "aggregate functions are not allowed in a recursive query's recursive term")
 	}

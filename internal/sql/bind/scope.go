@@ -73,6 +73,7 @@ type rangeItem struct {
 	columns []column
 	table   *plan.Table // if it is a table or a view
 	aliased bool
+	isJoin  bool
 	scalar  bool // a function of one value, which is then the whole row too
 
 	// slot is where the plan holds the item's node, once it is joined. If an outer join can fill the item with NULLs,
@@ -147,7 +148,8 @@ func (b *binder) wholeRow(s *scope, item *rangeItem, at location) operand {
 		return b.read(s, &item.columns[0], at)
 	}
 	if !item.nullable {
-		return computed(b.rowOf(item, func(c *column) plan.Expr { return b.read(s, c, at).Expr }), at)
+		row := b.rowOf(item, func(c *column) plan.Expr { return b.read(s, c, at).Expr })
+		return operand{Expr: row, modifier: types.NoModifier, at: at, rowOf: item}
 	}
 	if item.row == nil {
 		row := b.rowOf(item, func(c *column) plan.Expr { return b.ref(c.id) })

@@ -139,7 +139,7 @@ func (b *binder) assemble(sel *selection, limit *plan.Limit) relation {
 		keys = append(keys, o.target)
 	}
 	hasSets := b.scope.setCalls.count > 0
-	if hasSets && slices.ContainsFunc(keys, func(i int) bool { return returnsSet(sel.targets[i].Expr) }) {
+	if hasSets && (sel.written == 0 || slices.ContainsFunc(keys, func(i int) bool { return returnsSet(sel.targets[i].Expr) })) {
 		b.expandTargets(sel)
 	}
 	b.computeTargets(sel, keys)

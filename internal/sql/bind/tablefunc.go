@@ -87,8 +87,8 @@ func (b *binder) fromCallValue(c fromCall) operand {
 	s := b.scope
 	sets := s.setCalls
 	value := b.typed(b.exprIn(inFromFunction, c.expr))
-	if nested := s.setCalls.count - sets.count; nested > 1 || (nested == 1 && !isSetCall(value.Expr)) {
-		failf(value.at, sqlerr.FeatureNotSupported, "set-returning functions must appear at top level of FROM")
+	if at, found := s.setCalls.since(sets); found && !isSetCall(value.Expr) {
+		failNestedSet(at)
 	}
 	s.setCalls = sets
 	t := value.Type()
@@ -110,6 +110,10 @@ func (b *binder) fromCallValue(c fromCall) operand {
 	defined := *call
 	defined.T = definedRecord(c.definitions)
 	return computed(&defined, value.at)
+}
+
+func failNestedSet(at location) {
+	failf(at, sqlerr.FeatureNotSupported, "set-returning functions must appear at top level of FROM")
 }
 
 func definedRecord(definitions []*pg.Node) *types.Type {
