@@ -113,7 +113,10 @@ type analysis struct {
 }
 
 func (x *execution) bindOptions() bind.Options {
-	return bind.Options{Functions: x.session.handler.config.Functions, Resolver: &x.names, Env: &x.env, Database: namespace.Database}
+	return bind.Options{
+		Functions: x.session.handler.config.Functions, Resolver: &x.names, Env: &x.env,
+		Database: namespace.Database, HasSchema: x.names.HasSchema,
+	}
 }
 
 func (a *analysis) bind(tree *pg.Node) (*query, error) {

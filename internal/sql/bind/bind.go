@@ -20,6 +20,8 @@ type Options struct {
 	Env *fn.Env
 	// Database is the one name that may stand before a schema's.
 	Database string
+	// HasSchema, which may be nil, lets an error tell a missing schema from a missing function or type.
+	HasSchema func(name string) bool
 	// Params are the declared types of $1 and on. A nil one is inferred.
 	Params []*types.Type
 	// MoreParams lets the statement use parameters beyond Params, as Parse and PREPARE do. They are inferred.

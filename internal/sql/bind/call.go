@@ -57,6 +57,7 @@ func (b *binder) functionCall(n *pg.FuncCall) operand {
 	if result, ok := b.tryCall(c); ok {
 		return result
 	}
+	b.checkSchema(c.schema, n.Location)
 	failAt(n.Location, b.missingFunction(c))
 	return operand{}
 }

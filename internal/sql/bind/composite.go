@@ -125,7 +125,13 @@ func fieldAt(record operand, index int) operand {
 func (b *binder) field(record operand, name string) operand {
 	t := record.Type()
 	if i := fieldIndex(t, name); i >= 0 {
-		return fieldAt(record, i)
+		value := fieldAt(record, i)
+		if record.rowOf != nil {
+			// The whole row was read just now, and only this column of it is used.
+			first := len(b.uses) - len(t.Fields)
+			b.uses = append(b.uses[:first], b.uses[first+i])
+		}
+		return value
 	}
 	call, ok := b.attributeCall(name, record)
 	switch {

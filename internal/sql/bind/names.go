@@ -106,6 +106,13 @@ func (b *binder) splitName(parts, whole []*pg.Node, at location) (schema, name s
 	return schema, stringOf(last(parts))
 }
 
+// checkSchema is called when a qualified name did not resolve.
+func (b *binder) checkSchema(schema string, at location) {
+	if schema != "" && b.HasSchema != nil && !b.HasSchema(schema) {
+		failf(at, sqlerr.InvalidSchemaName, `schema "%s" does not exist`, schema)
+	}
+}
+
 // findItem returns the nearest visible item of that name. With a schema, only a table without an alias matches.
 func (b *binder) findItem(schema, name string, at location) (*scope, *rangeItem) {
 	for s := b.scope; s != nil; s = s.parent {

@@ -82,6 +82,7 @@ func (b *binder) chooseOperator(op operatorName, actual ...*types.Type) resolved
 		}
 	}
 	if candidates = b.choose(actual, candidates); len(candidates) != 1 {
+		b.checkSchema(op.schema, op.at)
 		failAt(op.at, b.unresolvedOperator(op, actual, len(candidates) > 1))
 	}
 	return b.resolve(candidates[0], actual)

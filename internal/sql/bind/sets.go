@@ -94,5 +94,10 @@ func (b *binder) valueOf(call plan.SetCall) plan.Expr {
 	for _, id := range call.Columns {
 		row.Fields = append(row.Fields, b.ref(id))
 	}
-	return row
+	if b.scope.setCalls.count == 1 {
+		return row
+	}
+	// Beside a longer call the columns are filled with NULL, and then so is the record.
+	ended := plan.When{Condition: &plan.Is{Arg: row, Test: plan.IsNull}, Result: null(row.T)}
+	return &plan.Case{Typed: row.Typed, Whens: []plan.When{ended}, Else: row}
 }

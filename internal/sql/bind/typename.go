@@ -6,7 +6,6 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
-	"github.com/plumbline-db/plumbline/internal/sql/fn"
 	"github.com/plumbline-db/plumbline/internal/sql/types"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 )
@@ -80,46 +79,4 @@ func modifierArg(n *pg.Node, at location) int32 {
 		failf(at, sqlerr.InvalidTextRepresentation, `invalid input syntax for type integer: "%s"`, text)
 	}
 	return int32(number)
-}
-
-func (b *binder) typeCast(n *pg.TypeCast) operand {
-	if findType(n.TypeName.Names) == nil {
-		b.refuseRowType(n.TypeName)
-	}
-	t, modifier := namedType(n.TypeName)
-	var arg operand
-	if array := n.Arg.GetAArrayExpr(); array != nil && t.Elem != nil && !isVector(t) {
-		arg = b.array(array, t, modifier)
-	} else {
-		arg = b.expr(n.Arg)
-	}
-	at := n.Location
-	if at == nowhere {
-		at = n.TypeName.Location
-	}
-	return b.cast(arg, t, modifier, at)
-}
-
-// refuseRowType tells a table's name, which in PostgreSQL is a type too, from a name that is nothing.
-func (b *binder) refuseRowType(n *pg.TypeName) {
-	schema, name := b.splitName(n.Names, n.Names, n.Location)
-	if table, _ := b.Resolver.Table(schema, name); table != nil {
-		failAt(n.Location, sqlerr.Unsupported(`the row type of relation "%s"`, name))
-	}
-}
-
-func (b *binder) cast(arg operand, t *types.Type, modifier int32, at location) operand {
-	if isPolymorphic(t) || t == types.Any {
-		if !arg.isUnknown() && b.accepts([]*types.Type{arg.Type()}, []*types.Type{t}) {
-			return arg
-		}
-	}
-	result, ok := b.tryConvert(arg, t, modifier, fn.Explicit)
-	if !ok {
-		failf(at, sqlerr.CannotCoerce, "cannot cast type %s to %s", arg.Type().SQLName, t.SQLName)
-	}
-	if !arg.isUnknown() {
-		result.at = leftmost(result.at, at)
-	}
-	return result
 }

@@ -37,22 +37,26 @@ func measure(text string) (depth int, _ error) {
 		if t.Kind == lex.End {
 			break
 		}
-		if t.Kind == lex.Number {
-			if err := checkNumber(t); err != nil {
-				return 0, err
-			}
+		if err := checkJunk(t, s); err != nil {
+			return 0, err
 		}
 		g = g.add(t)
 	}
 	return g.total(), nil
 }
 
-// checkNumber refuses 0x1F and 1_000, which the grammar reads and PostgreSQL 15 does not.
-func checkNumber(t lex.Token) error {
-	if !strings.ContainsAny(t.Text, "_xXoObB") {
-		return nil
+// checkJunk refuses 0x1F, 1_000 and $1a, which the grammar reads and PostgreSQL 15 does not. rest stands after t.
+func checkJunk(t lex.Token, rest lex.Scanner) error {
+	const message = `trailing junk after %s at or near "%s"`
+	switch {
+	case t.Kind == lex.Number && strings.ContainsAny(t.Text, "_xXoObB"):
+		return sqlerr.New(sqlerr.SyntaxError, message, "numeric literal", t.Text).At(t.Start)
+	case t.Kind == lex.Param:
+		if next, _ := rest.Next(); next.Kind == lex.Word && next.Start == t.Start+len(t.Text) {
+			return sqlerr.New(sqlerr.SyntaxError, message, "parameter", t.Text+next.Text).At(t.Start)
+		}
 	}
-	return sqlerr.New(sqlerr.SyntaxError, `trailing junk after numeric literal at or near "%s"`, t.Text).At(t.Start)
+	return nil
 }
 
 // A gauge bounds the depth of the tree that tokens can parse to.
