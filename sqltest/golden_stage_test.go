@@ -88,8 +88,10 @@ func (s *stage) require(upstream string) {
 		server := testserver.StartMySQL(t, testserver.MySQLOptions{})
 		s.servers["mysql"] = server
 		s.useMySQL(server)
+	case "kafka":
+		s.useKafka()
 	default:
-		t.Fatalf(`expected "require postgres|mysql [dedicated]", got %q`, upstream)
+		t.Fatalf(`expected "require postgres|mysql [dedicated]" or "require kafka", got %q`, upstream)
 	}
 }
 

@@ -174,7 +174,8 @@ func TestALostPermissionIsNotADroppedTopic(t *testing.T) {
 		"SASL MECHANISMS": {"PLAIN"}, "SASL USERNAME": {"watch"}, "SASL PASSWORD": {"w"},
 	}
 	f.mustCreate() // DESCRIBE is enough for a check, and not for FOLLOW
-	expectError(t, f.checker.(sources.Follower).Follow(t.Context(), func(sources.Event) {}), `permission denied for Kafka topic "clicks"`)
+	listening := func(sources.Event) { t.Error("the follower said that it was listening") }
+	expectError(t, f.checker.(sources.Follower).Follow(t.Context(), listening), `permission denied for Kafka topic "clicks"`)
 
 	admin := kadm.NewClient(f.broker.Client(t, kgo.SASL(plain.Auth{User: "admin", Pass: "a"}.AsMechanism())))
 	all := kadm.NewACLs().Topics().Allow().AllowHosts().ResourcePatternType(kadm.ACLPatternAny).Operations(kadm.OpAny)

@@ -44,7 +44,7 @@ type follower struct {
 
 func (f *follower) run(ctx context.Context) error {
 	for first := true; ; first = false {
-		changed, err := f.survey(ctx)
+		changed, err := f.survey(ctx, first)
 		if err != nil {
 			return err
 		}

@@ -31,10 +31,12 @@ func (p *progress) offsets() (known, committed int64) {
 
 // survey stops reading topics that are gone, starts on new partitions at their ends, and reports whether it did either.
 // It also finds out that the cluster cannot be reached, which a fetch would only keep retrying.
-func (f *follower) survey(ctx context.Context) (changed bool, err error) {
+func (f *follower) survey(ctx context.Context, first bool) (changed bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, surveyTimeout)
 	defer cancel()
-	found, err := f.selector.list(ctx, f.client, slices.Collect(maps.Keys(f.topics)))
+	selector := f.selector
+	selector.mustRead = first // or each attempt would say that it is listening, and fail at its first fetch
+	found, err := selector.list(ctx, f.client, slices.Collect(maps.Keys(f.topics)))
 	if err != nil {
 		return false, err
 	}

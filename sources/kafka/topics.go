@@ -34,6 +34,8 @@ func topicOptions() []sources.Option {
 type selector struct {
 	name    string
 	pattern *regexp.Regexp
+	// mustRead makes a listing fail if the broker says that the user may not read a topic.
+	mustRead bool
 }
 
 func newSelector(options sources.Values) (selector, error) {
@@ -94,7 +96,7 @@ func (s selector) list(ctx context.Context, client *kgo.Client, expected []strin
 // ask adds to found those of names, or with none of all topics, that are selected. It never creates a topic.
 func (s selector) ask(ctx context.Context, client *kgo.Client, names []string, found topics) error {
 	request := kmsg.NewPtrMetadataRequest()
-	request.AllowAutoTopicCreation = false
+	request.AllowAutoTopicCreation, request.IncludeTopicAuthorizedOperations = false, s.mustRead
 	for _, name := range names {
 		request.Topics = append(request.Topics, kmsg.MetadataRequestTopic{Topic: &name})
 	}
@@ -107,15 +109,20 @@ func (s selector) ask(ctx context.Context, client *kgo.Client, names []string, f
 			continue
 		}
 		switch err := kerr.ErrorForCode(topic.ErrorCode); {
+		case errors.Is(err, kerr.TopicAuthorizationFailed), s.mustRead && forbidsReading(topic.AuthorizedOperations):
+			return topicDenied(*topic.Topic)
 		case err == nil, errors.Is(err, kerr.LeaderNotAvailable):
 			found[*topic.Topic] = topic
-		case errors.Is(err, kerr.TopicAuthorizationFailed):
-			return topicDenied(*topic.Topic)
 		case !errors.Is(err, kerr.UnknownTopicOrPartition):
 			return err
 		}
 	}
 	return nil
+}
+
+// forbidsReading is false for a broker that does not tell, which leaves out DESCRIBE too.
+func forbidsReading(allowed int32) bool {
+	return allowed&(1<<kmsg.ACLOperationDescribe) != 0 && allowed&(1<<kmsg.ACLOperationRead) == 0
 }
 
 func topicDenied(name string) error {
