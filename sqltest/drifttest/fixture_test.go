@@ -32,6 +32,13 @@ func newPair(t testing.TB, setup string) *pair {
 	return p
 }
 
+// newLonePair has no connection yet.
+func newLonePair(t testing.TB) *pair {
+	t.Helper()
+	server := testserver.StartPlumbline(t, testserver.PlumblineOptions{})
+	return &pair{TB: t, server: server, client: server.Connect(t)}
+}
+
 func (p *pair) connectThrough(port int) {
 	p.exec(fmt.Sprintf(`CREATE OR REPLACE CONNECTION pg TO POSTGRES
 		(HOST '%s', PORT %d, USER '%s', PASSWORD SECRET pw, DATABASE '%s', SSL MODE disable)`, testserver.Host, port, p.login.Name, p.db.Name))
@@ -96,4 +103,6 @@ const (
 	following = `SELECT offset_committed IS NOT NULL` + ofShop
 	published = `CREATE TABLE orders (id int, total int); CREATE PUBLICATION cdc FOR ALL TABLES`
 	shop      = `CREATE SOURCE shop FROM POSTGRES CONNECTION pg (PUBLICATION 'cdc') FOR ALL TABLES `
+
+	hourlyWithFollow = `WITH (CHECK INTERVAL '1h', FOLLOW)`
 )
