@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	gomysql "github.com/go-mysql-org/go-mysql/mysql"
@@ -56,16 +57,15 @@ func readCatalog(s *session, selection *selection) (*reading, error) {
 			r.drafts[name] = &draft{}
 		}
 	}
-	for _, step := range []struct {
-		query string
-		add   func(row)
-	}{{tablesQuery, addTable}, {columnsQuery, r.addColumn}, {keysQuery, r.addKeyPart}} {
-		if err := s.each(step.query+selection.condition, step.add); err != nil {
-			return nil, err
-		}
-		if err := requireNoneSkipped(s); err != nil {
-			return nil, err
-		}
+	if err := scan(s, tablesQuery+selection.condition, addTable); err != nil {
+		return nil, err
+	}
+	condition := selection.conditionFor(maps.Keys(r.drafts))
+	if err := scan(s, columnsQuery+condition, r.addColumn); err != nil {
+		return nil, err
+	}
+	if err := scan(s, keysQuery+condition, r.addKeyPart); err != nil {
+		return nil, err
 	}
 	r.tables = make([]sources.Table, 0, len(r.drafts))
 	for name, d := range r.drafts {
@@ -75,10 +75,10 @@ func readCatalog(s *session, selection *selection) (*reading, error) {
 	return r, nil
 }
 
-// requireNoneSkipped is for MariaDB, which leaves out a table that it cannot lock and only warns of it.
-func requireNoneSkipped(s *session) (skipped error) {
-	if !s.mariaDB {
-		return nil
+// scan runs a query on the catalog. MariaDB leaves out a table that it cannot lock and only warns of it; scan fails.
+func scan(s *session, query string, visit func(row)) (skipped error) {
+	if err := s.each(query, visit); err != nil || !s.mariaDB {
+		return err
 	}
 	err := s.each("SHOW WARNINGS", func(warning row) {
 		switch warning.number(1) {

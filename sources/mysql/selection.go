@@ -2,6 +2,7 @@ package mysql
 
 import (
 	"encoding/hex"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -12,6 +13,8 @@ import (
 
 // maxNamedTables bounds the names in a query. Past it, the server sends whole schemas and the rest is dropped here.
 const maxNamedTables = 1000
+
+const anySchemaBut = "TABLE_SCHEMA NOT IN "
 
 var systemSchemas = []string{"information_schema", "mysql", "performance_schema", "sys"}
 
@@ -55,12 +58,25 @@ func (s *selection) where() string {
 	condition := "TABLE_SCHEMA IN " + literals(slices.Sorted(maps.Keys(schemas)))
 	if s.scope.All || schemas[""] {
 		unwanted := slices.DeleteFunc(slices.Clone(systemSchemas), func(name string) bool { return schemas[name] })
-		condition = "TABLE_SCHEMA NOT IN " + literals(unwanted)
+		condition = anySchemaBut + literals(unwanted)
 	}
 	if !s.scope.All && len(s.scope.Namespaces) == 0 && len(tables) <= maxNamedTables {
 		condition += " AND TABLE_NAME IN " + literals(slices.Sorted(maps.Keys(tables)))
 	}
 	return condition
+}
+
+// conditionFor narrows the condition to the schemas of the tables that were found, if it names none. The server can
+// then use an index, and passes over the thousands of columns of its own schemas.
+func (s *selection) conditionFor(found iter.Seq[sources.TableName]) string {
+	if !strings.HasPrefix(s.condition, anySchemaBut) {
+		return s.condition
+	}
+	schemas := map[string]bool{}
+	for name := range found {
+		schemas[name.Namespace] = true
+	}
+	return s.condition + " AND TABLE_SCHEMA IN " + literals(slices.Sorted(maps.Keys(schemas)))
 }
 
 // literals writes a list in hexadecimal, which no text can break out of under any sql_mode.

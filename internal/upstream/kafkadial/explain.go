@@ -52,7 +52,7 @@ func diagnose(options sources.Values, err error) (cause, hint string) {
 		return "SASL authentication failed", loginHint
 	case isLoginRefusal(err):
 		return "the broker does not offer SASL " + options.Get(mechanismOption), loginHint
-	case netcause.IsTLS(err):
+	case netcause.IsTLS(err), errors.Is(err, errNoHandshake):
 		return netcause.Describe(err), tlsHint
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET):
 		return diagnoseHangUp(options, err)

@@ -70,12 +70,12 @@ func ClientOptions(connection sources.Connection) ([]kgo.Opt, error) {
 	if usesTLS(options) {
 		mode = tlsconfig.VerifyFull
 	}
-	config, err := tlsconfig.New(options, mode, "") // franz-go names each broker as it dials
+	config, err := tlsconfig.New(options, mode, "") // dialTLS names each broker
 	if err != nil {
 		return nil, err
 	}
 	if config != nil {
-		opts = append(opts, kgo.DialTLSConfig(config))
+		opts = append(opts, kgo.Dialer(dialTLS(config)))
 	}
 	if usesSASL(options) || hasSASLOption(options) {
 		login, err := mechanism(options)

@@ -96,6 +96,7 @@ func TestValidate(t *testing.T) {
 		"unknown authority":      {encrypted, "unknown authority"},
 		"another host's name":    {misnamed.with(trusting), "cannot validate certificate for 127.0.0.1"},
 		"no client certificate":  {mutual.with(trusting), "certificate required"},
+		"TLS is not offered":     {open, "did not answer the TLS handshake"},
 		"TLS is needed":          {encrypted.with(plaintext), "another protocol than PLAINTEXT"},
 		"SASL is needed":         {guarded.with(plaintext), "another protocol than PLAINTEXT"},
 		"wrong PLAIN password":   {guardedPlain.with(login("PLAIN", password+"x")), "SASL authentication fail"},
