@@ -111,7 +111,7 @@ func (c *checker) plan(ctx context.Context, request sources.Request, topics, kno
 			if err != nil {
 				return nil, err
 			}
-			candidates = append(listed, known...)
+			candidates = slices.Concat(listed, known)
 		}
 		for _, topic := range topics {
 			for _, subject := range slices.Compact(slices.Sorted(slices.Values(p.subjects(topic, candidates)))) {

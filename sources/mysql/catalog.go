@@ -149,8 +149,6 @@ func (r *reading) names() []sources.TableName {
 	return names
 }
 
-func (r *reading) isWhole() bool { return r.requireWhole() == nil }
-
 // requireWhole fails if a table came without columns, which no table can be.
 func (r *reading) requireWhole() error {
 	for i := range r.tables {

@@ -1,6 +1,7 @@
 package mysql
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -12,7 +13,10 @@ import (
 // maxReadings bounds how often one check reads a catalog that has no snapshots, and keeps changing.
 const maxReadings = 4
 
-var errGrantsChanged = errors.New("the user's grants changed during the check")
+var (
+	errGrantsChanged = errors.New("the user's grants changed during the check")
+	errUnsettled     = errors.New("tables kept changing while they were being read")
+)
 
 type checker struct {
 	scope   sources.Scope
@@ -62,26 +66,43 @@ func (c *checker) check(s *session, baseline *sources.Schema) error {
 	return nil
 }
 
-// read returns the catalog as of one moment. MySQL has a snapshot for that. MariaDB reads table after table, and can
-// miss one that is being swapped, so there a new answer counts only when the next is the same.
+// read returns the catalog as of one moment. MySQL has a snapshot for that.
 func (c *checker) read(s *session) (r *reading, err error) {
-	if !s.mariaDB {
-		if err = s.exec("START TRANSACTION READ ONLY"); err != nil {
-			return nil, err
-		}
-		if r, err = readCatalog(s, c.selection); err != nil {
-			return nil, err
-		}
-		return r, s.exec("COMMIT")
+	if s.mariaDB {
+		return c.readUntilSettled(s)
 	}
-	previous := c.last
-	for range maxReadings {
-		if r, err = readCatalog(s, c.selection); err != nil || r.isWhole() && previous != nil && equalTables(previous, r.tables) {
-			break
-		}
-		previous = r.tables
+	if err = s.exec("START TRANSACTION READ ONLY"); err != nil {
+		return nil, err
 	}
-	return r, err
+	if r, err = readCatalog(s, c.selection); err != nil {
+		return nil, err
+	}
+	return r, s.exec("COMMIT")
+}
+
+// readUntilSettled is for MariaDB, which reads table after table and can miss one that is being swapped. A new answer
+// counts only when two readings agree, and no RENAME TABLE began meanwhile that could have spoiled both alike.
+func (c *checker) readUntilSettled(s *session) (*reading, error) {
+	var previous []sources.Table
+	var renamesBefore string
+	renames, err := countRenames(s)
+	for i := 0; err == nil && i < maxReadings; i++ {
+		var r *reading
+		if r, err = readCatalog(s, c.selection); err != nil || c.last != nil && equalTables(c.last, r.tables) {
+			return r, err
+		}
+		var renamesAfter string
+		if renamesAfter, err = countRenames(s); i > 0 && renamesAfter == renamesBefore && equalTables(previous, r.tables) {
+			return r, err
+		}
+		previous, renamesBefore, renames = r.tables, renames, renamesAfter
+	}
+	return nil, cmp.Or(err, errUnsettled)
+}
+
+func countRenames(s *session) (count string, err error) {
+	err = s.each("SHOW GLOBAL STATUS LIKE 'Com_rename_table'", func(r row) { count = r.text(1) })
+	return count, err
 }
 
 func equalTables(a, b []sources.Table) bool {

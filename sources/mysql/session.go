@@ -51,7 +51,7 @@ func (s *server) login(ctx context.Context, config *tls.Config) (*session, error
 		return nil, err
 	}
 	opened := &session{socket: socket, tls: config}
-	dialed := func(context.Context, string, string) (net.Conn, error) { return socket, nil }
+	dialed := func(ctx context.Context, _, _ string) (net.Conn, error) { return socket, ctx.Err() }
 	err = opened.do(ctx, func() (err error) {
 		opened.conn, err = client.ConnectWithDialer(ctx, "tcp", s.address, s.user, s.password, "", dialed, func(conn *client.Conn) error {
 			conn.SetTLSConfig(config)
