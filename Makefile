@@ -8,13 +8,17 @@ ARGS ?=
 VERSIONS ?= 15:8.0 18:8.4 18:9 15:mariadb
 PACKAGES ?= ./...
 
-.PHONY: build run test test-servers test-versions lint
+.PHONY: generate build run test test-servers test-versions lint
 
 build:
 	go build -o bin/plumbline ./cmd/plumbline
 
 run: build
 	bin/plumbline serve $(ARGS)
+
+# Rewrites docs/reference.md and the golden files that are made from declarations.
+generate:
+	go test ./cmd/plumbline/app -rewrite
 
 test: test-servers
 	go test -timeout 20m $(TESTFLAGS) $(PACKAGES)

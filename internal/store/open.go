@@ -84,8 +84,11 @@ func (s *Store) migrate(from int, log *slog.Logger) error {
 	return nil
 }
 
+// applyMigrations is a variable so that a test can die in the middle.
+var applyMigrations = migrations.Apply
+
 func (w *writer) migrate(to int) error {
 	from := w.version
 	w.version = to
-	return migrations.Apply(w, from, to)
+	return applyMigrations(w, from, to)
 }
