@@ -31,6 +31,9 @@ func (b *binder) aggregateCall(c *call, chosen resolved) plan.Expr {
 		failf(at, sqlerr.GroupingError, "aggregate function calls cannot contain window function calls")
 	}
 	s := b.claim(c.firstUse, firstAggregated, c.Location, "aggregate functions")
+	if s != b.scope {
+		b.checkHoisting(agg, s, c.Location)
+	}
 	known := slices.IndexFunc(s.aggregates, func(other plan.AggregateCall) bool { return equalParts(&agg, &other) })
 	if known < 0 {
 		agg.ID = b.newColumn(c.name, chosen.result)
@@ -122,6 +125,18 @@ func (b *binder) claim(firstUse, firstAggregated int, at location, what string) 
 		owner.clause.refuse(at, sqlerr.GroupingError, what)
 	}
 	return owner
+}
+
+// checkHoisting refuses to move an aggregate out of reach of a CTE that it reads.
+func (b *binder) checkHoisting(agg plan.AggregateCall, owner *scope, at location) {
+	needs := plan.NeedsOfNode(&plan.Aggregate{Input: oneRow(), Calls: []plan.AggregateCall{agg}})
+	for s := b.scope; s != owner; s = s.parent {
+		for _, t := range s.commons {
+			if needs.Commons.Has(t.id) {
+				failf(at, sqlerr.FeatureNotSupported, "outer-level aggregate cannot use a nested CTE")
+			}
+		}
+	}
 }
 
 func (b *binder) readAggregate(s *scope, id plan.ColumnID, at location) *plan.Ref {

@@ -14,6 +14,7 @@ func TestUnsupported(t *testing.T) {
 		"SELECT to_tsvector('a')", "SELECT point(1, 2)", "SELECT int4range(1, 2)", "SELECT xmlelement(NAME a)",
 		"SELECT 'a' @@ 'b'", "SELECT '{}'::jsonb @? '$'", "SELECT jsonb_path_query('{}', '$')",
 		`SELECT 'a' COLLATE "en_US"`, "SELECT '(1,,,,)'::t", "SELECT FROM t TABLESAMPLE SYSTEM (1)",
+		"SELECT (WITH c AS (SELECT) SELECT max((SELECT id FROM c))) FROM t",
 		"SELECT rank() OVER (ORDER BY generate_series(1, 2))",
 		"SELECT now() AT LOCAL", "SELECT '1' IS JSON", "SELECT json_array(1)", "SELECT json_object('a': 1)", "SELECT json_value('1', '$')",
 		"SELECT FROM json_table('1', '$' COLUMNS (a int))",

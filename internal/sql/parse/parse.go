@@ -22,7 +22,7 @@ func Statement(text string) (*pg.Node, error) {
 	if err := screen(text); err != nil {
 		return nil, err
 	}
-	tree, err := pg.Parse(text)
+	tree, err := parseAll(text)
 	switch {
 	case err != nil:
 		return nil, translate(err, text)
@@ -32,6 +32,18 @@ func Statement(text string) (*pg.Node, error) {
 		return nil, sqlerr.New(sqlerr.SyntaxError, "cannot insert multiple commands into a prepared statement")
 	}
 	return tree.Stmts[0].Stmt, nil
+}
+
+// parseAll takes the quick way, and the library's own if the JSON holds what decode does not know.
+func parseAll(text string) (*pg.ParseResult, error) {
+	json, err := parser.ParseToJSON(text)
+	if err != nil {
+		return nil, err
+	}
+	if tree, ok := decode(json); ok {
+		return tree, nil
+	}
+	return pg.Parse(text)
 }
 
 // Expression parses one scalar expression. Its locations, and its errors, point nowhere in text.

@@ -46,7 +46,7 @@ var nesting = []chain{
 }
 
 // fatalDepth is more than the C parser survives, so a miss ends the test process.
-const fatalDepth = 60_000
+const fatalDepth = 200_000
 
 func TestNestingIsRefused(t *testing.T) {
 	for _, c := range nesting {
