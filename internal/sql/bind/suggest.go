@@ -17,6 +17,7 @@ func (b *binder) missingColumn(itemName, name string) *sqlerr.Error {
 	best := maxTypo
 	for s := b.scope; s != nil; s = s.parent {
 		for _, item := range s.items {
+			check(b.Env.Stopped())
 			penalty := 0
 			if itemName != "" {
 				penalty = editDistance(itemName, item.name)
