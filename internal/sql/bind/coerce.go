@@ -63,11 +63,12 @@ func (b *binder) route(from, to *types.Type, context fn.CastContext) (route, *fn
 	return noRoute, nil
 }
 
-func (b *binder) canCoerce(from, to *types.Type, context fn.CastContext) bool {
+// canCoerce reports whether a value converts implicitly.
+func (b *binder) canCoerce(from, to *types.Type) bool {
 	if from == types.Unknown {
 		return true
 	}
-	r, _ := b.route(from, to, context)
+	r, _ := b.route(from, to, fn.Implicit)
 	return r != noRoute
 }
 

@@ -22,7 +22,7 @@ func (b *binder) pickCommon(list []*types.Type) (common *types.Type, clash int) 
 			common = sharedShape(common, t)
 		case t.Category != common.Category:
 			return common, i
-		case !common.Preferred && b.canCoerce(common, t, fn.Implicit) && !b.canCoerce(t, common, fn.Implicit):
+		case !common.Preferred && b.canCoerce(common, t) && !b.canCoerce(t, common):
 			common = t
 		}
 	}
@@ -55,7 +55,7 @@ func sameType(a, b *types.Type) bool {
 // tryCommon returns the common type if every type converts to it implicitly, and otherwise nil.
 func (b *binder) tryCommon(list []*types.Type) *types.Type {
 	common, clash := b.pickCommon(list)
-	if clash >= 0 || slices.ContainsFunc(list, func(t *types.Type) bool { return !b.canCoerce(t, common, fn.Implicit) }) {
+	if clash >= 0 || slices.ContainsFunc(list, func(t *types.Type) bool { return !b.canCoerce(t, common) }) {
 		return nil
 	}
 	return common

@@ -195,7 +195,7 @@ func (b *binder) jsonSubscript(o operand, subscripts []*pg.A_Indices) operand {
 			failf(locationOf(cmp.Or(s.Uidx, s.Lidx)), sqlerr.DatatypeMismatch, "jsonb subscript does not support slices")
 		}
 		key := b.expr(s.Uidx)
-		if !b.canCoerce(key.Type(), types.Text, fn.Implicit) && !b.canCoerce(key.Type(), types.Int4, fn.Implicit) {
+		if !b.canCoerce(key.Type(), types.Text) && !b.canCoerce(key.Type(), types.Int4) {
 			failAt(key.at, sqlerr.New(sqlerr.DatatypeMismatch, "subscript type %s is not supported", key.Type().SQLName).
 				WithHint("jsonb subscript must be coercible to either integer or text."))
 		}

@@ -95,7 +95,7 @@ func (b *binder) inRange(key *types.Type, offset operand) *fn.Function {
 		if f.Args[2].Type == preferred {
 			return f
 		}
-		if forKey = append(forKey, f); b.canCoerce(offset.Type(), f.Args[2].Type, fn.Implicit) {
+		if forKey = append(forKey, f); b.canCoerce(offset.Type(), f.Args[2].Type) {
 			fitting = append(fitting, f)
 		}
 	}

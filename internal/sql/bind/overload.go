@@ -27,7 +27,7 @@ func (b *binder) accepts(actual, declared []*types.Type) bool {
 		switch {
 		case isPolymorphic(t):
 			polymorphic = true
-		case t != types.Any && !b.canCoerce(actual[i], t, fn.Implicit):
+		case t != types.Any && !b.canCoerce(actual[i], t):
 			return false
 		}
 	}

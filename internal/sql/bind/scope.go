@@ -48,13 +48,12 @@ func (t tally) after(before tally) location {
 	return nowhere
 }
 
-func (b *binder) enterScope() *scope {
+func (b *binder) enterScope() {
 	s := &scope{parent: b.scope, clause: inFromSubquery, firstColumn: b.nextColumn(), firstUse: len(b.uses)}
 	if s.parent != nil {
 		s.depth = s.parent.depth + 1
 	}
 	b.scope = s
-	return s
 }
 
 func (b *binder) leaveScope() { b.scope = b.scope.parent }
