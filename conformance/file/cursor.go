@@ -191,6 +191,9 @@ func writeFlow(text *strings.Builder, c cursor, depth int) error {
 		})
 	}
 	value, err := readText(c)
+	if value != "" && value[0] != '+' && value[0] != '-' {
+		value = wholeNumber(value)
+	}
 	text.WriteString(value)
 	return err
 }

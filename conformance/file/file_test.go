@@ -63,7 +63,7 @@ func TestSpellingsReadAlike(t *testing.T) {
 			return encoded
 		}
 	}
-	numbers := regexp.MustCompile(`((?:id|node|version|num_replicas|leaseholder)"?: |voters"?: \[)(\d+)`)
+	numbers := regexp.MustCompile(`((?:id|node|version|num_replicas|leaseholder)"?: |(?:voters|num_replicas)"?: \[)(\d+)`)
 	for spelling, respell := range map[string]func(string) string{
 		"plain":              func(s string) string { return s },
 		"BOM":                func(s string) string { return "\uFEFF" + s },

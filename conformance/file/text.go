@@ -30,7 +30,8 @@ func decode(ctx context.Context, r io.Reader, name string) (*conformance.Observa
 	}
 	d := newDocument()
 	extension := strings.ToLower(path.Ext(name))
-	if extension != ".yaml" && extension != ".yml" && (len(head) == 0 || head[0] == '{' || head[0] == '[') {
+	looksLikeJSON := len(head) == 0 || head[0] == '{' || head[0] == '['
+	if extension == ".json" || looksLikeJSON && extension != ".yaml" && extension != ".yml" {
 		err = readJSON(text, d)
 	} else {
 		err = readYAML(text, d)

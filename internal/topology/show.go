@@ -6,6 +6,7 @@ import (
 
 	"github.com/plumbline-db/plumbline/conformance"
 	"github.com/plumbline-db/plumbline/internal/command"
+	"github.com/plumbline-db/plumbline/internal/placement/fit"
 	"github.com/plumbline-db/plumbline/internal/placement/observed"
 	"github.com/plumbline-db/plumbline/internal/placement/verdict"
 	"github.com/plumbline-db/plumbline/internal/placement/zone"
@@ -49,8 +50,8 @@ func parseShow(p *command.Parser) *command.Statement {
 	}}
 }
 
-// checkShown keeps an empty answer from being mistaken for good news: it refuses a name that fits nothing, and warns of
-// a report that is out of date.
+// checkShown keeps an empty answer from being mistaken for good news: it refuses a name that fits nothing, and points out
+// a report that is out of date or has warnings.
 func checkShown(c *command.Context, topology, tenant string) error {
 	shown := ledger.Topologies.All(c.Snapshot)
 	if topology != "" {
@@ -71,12 +72,21 @@ func checkShown(c *command.Context, topology, tenant string) error {
 		return sqlerr.New(sqlerr.UndefinedObject, "tenant %q does not exist", tenant)
 	}
 	for _, t := range shown {
-		if state, edition := ledger.StateOf(c.Snapshot, t.ID), ledger.Editions.Get(c.Snapshot, t.ID); state.Error != "" && edition != nil {
-			c.Notice(sqlerr.New(sqlerr.Warning, "topology %q cannot be observed, so its report is as of %s: %s",
-				t.Name, edition.System.ObservedAt.Format(time.RFC3339), state.Error).WithHint("%s", state.Hint))
+		if edition := ledger.Editions.Get(c.Snapshot, t.ID); edition != nil {
+			caution(c, edition)
 		}
 	}
 	return nil
+}
+
+func caution(c *command.Context, e *ledger.Edition) {
+	if state := ledger.StateOf(c.Snapshot, e.TopologyID); state.Error != "" {
+		c.Notice(sqlerr.New(sqlerr.Warning, "topology %q cannot be observed, so its report is as of %s: %s",
+			e.Topology, e.System.ObservedAt.Format(time.RFC3339), state.Error).WithHint("%s", state.Hint))
+	}
+	if len(e.Warnings) > 0 {
+		c.Noticef("topology %q has %s in conformance.warnings, starting with: %s", e.Topology, fit.Count(len(e.Warnings), "warning"), e.Warnings[0].Message)
+	}
 }
 
 func hasTenant(sys *observed.System, tenant string) bool {

@@ -43,6 +43,9 @@ func (t *translator) warnings(objects []*Object) []Warning {
 	for _, message := range t.sys.Warnings {
 		w.add(conformance.Name{}, Observation, message)
 	}
+	if t.sys.Ranges.Len() == 0 {
+		w.add(conformance.Name{}, NoRanges, "the topology has no ranges, so nothing was judged")
+	}
 	for name, entry := range t.zones.Declared {
 		w.checkZone(name, entry)
 	}
