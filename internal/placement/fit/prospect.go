@@ -59,14 +59,14 @@ func (f *Fleet) Lease(c *zone.Config) Prospect {
 		return placement
 	}
 	p := Prospect{Feasibility: f.feasibility(shapeOf(c).withLease(c.LeasePreferences))}
-	switch {
-	case p.Feasibility == placement.Feasibility:
+	switch p.Feasibility {
+	case placement.Feasibility:
 		return placement
-	case p.Feasibility == Contradictory:
+	case Contradictory:
 		p.Why = fmt.Sprintf("the config allows no voter where lease_preferences %s want the lease", c.LeasePreferences)
-	case p.Feasibility == Outgrown:
+	case Outgrown:
 		p.Why = fmt.Sprintf("no store that could hold a voter meets lease_preferences %s", c.LeasePreferences)
-	case p.Feasibility == NeedsDead:
+	case NeedsDead:
 		p.Why = fmt.Sprintf("no live store that could hold a voter meets lease_preferences %s", c.LeasePreferences)
 	}
 	return p

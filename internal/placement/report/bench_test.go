@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"syscall"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -107,11 +108,18 @@ func (s *sample) measure(b *testing.B, text []byte) {
 	}
 }
 
+// timed counts processor time, the collector's included, which other programs disturb less than they do the clock.
 func timed(work func()) time.Duration {
 	runtime.GC()
-	start := time.Now()
+	start := processorTime()
 	work()
-	return time.Since(start)
+	return processorTime() - start
+}
+
+func processorTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // fails only on a bad argument
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 func liveHeap() uint64 {
