@@ -208,7 +208,7 @@ func (g *queryWriter) fromItem(outer []queryColumn, depth int) queryRelation {
 	case n < 25 && depth > 0:
 		item = queryRelation{"LATERAL (" + g.query(types, outer, depth-1) + ")", resultColumns(types)}
 	case n < 32 && depth > 0:
-		item = queryRelation{"LATERAL (" + g.query(types, outer, depth-1) + g.orderByAll(len(types)) + g.limit(80) + ")", resultColumns(types)}
+		item = queryRelation{"LATERAL (" + g.limited(g.query(types, outer, depth-1)+g.orderByAll(len(types)), 80) + ")", resultColumns(types)}
 	case n >= 96:
 		list := selectList(types, func(typ queryType) string { return g.value(typ, outer, 0) })
 		item = queryRelation{"LATERAL (SELECT " + list + ")", resultColumns(types)}

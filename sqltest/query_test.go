@@ -129,7 +129,7 @@ func (g *queryWriter) statement() string {
 	if g.chance(10) {
 		return g.failingQuery(depth)
 	}
-	return g.query(types, nil, depth) + g.orderByAll(len(types)) + g.limit(15)
+	return g.limited(g.query(types, nil, depth)+g.orderByAll(len(types)), 15)
 }
 
 // failingQuery divides and casts in a subquery's select list, which must not see the rows that are removed outside it.
@@ -157,9 +157,14 @@ func (g *queryWriter) direction() string {
 	return g.choose("", "", " DESC", " NULLS FIRST", " DESC NULLS LAST")
 }
 
-func (g *queryWriter) limit(percent int) string {
-	if !g.chance(percent) {
-		return ""
+func (g *queryWriter) limited(query string, percent int) string {
+	limits := []string{" LIMIT 1", " LIMIT 3", " LIMIT 4 OFFSET 2", " OFFSET 1", " LIMIT 0"}
+	// PostgreSQL 15 can fail with 21000 when it reads min or max from an index under WITH TIES.
+	if !strings.Contains(query, "min(") && !strings.Contains(query, "max(") {
+		limits = append(limits, " FETCH FIRST 2 ROWS WITH TIES")
 	}
-	return g.choose(" LIMIT 1", " LIMIT 3", " LIMIT 4 OFFSET 2", " OFFSET 1", " LIMIT 0", " FETCH FIRST 2 ROWS WITH TIES")
+	if g.chance(percent) {
+		query += g.choose(limits...)
+	}
+	return query
 }

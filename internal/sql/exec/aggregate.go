@@ -49,7 +49,11 @@ func (c *compiler) aggregate(n *plan.Aggregate, next flow) flow {
 	for _, parts := range sets {
 		a.sets = append(a.sets, a.newSet(parts, slices.Equal(parts, every), keyTypesOf(keys), n.Groupings))
 	}
-	input := c.node(n.Input, a.consume)
+	consume := a.consume
+	if len(a.sets) == 1 && a.sets[0].shared {
+		consume = a.consumeForOneSet
+	}
+	input := c.node(n.Input, consume)
 	return releasing(a, func() bool {
 		for _, set := range a.sets {
 			if len(set.parts) == 0 {
@@ -96,6 +100,23 @@ func (s *groupingSet) enter() {
 			f.addGroup()
 		}
 	}
+}
+
+// consumeForOneSet is consume for a query without grouping sets.
+func (a *aggregator) consumeForOneSet() bool {
+	set := a.sets[0]
+	if len(set.parts) > 0 {
+		a.key.load()
+		if set.current = set.groups.find(set.key); set.current < 0 {
+			set.enter()
+		}
+	}
+	for i, call := range a.calls {
+		if call.takesEveryRow || call.accepts() {
+			set.folders[i].add(set.current)
+		}
+	}
+	return true
 }
 
 func (a *aggregator) consume() bool {

@@ -17,6 +17,8 @@ type aggregateCall struct {
 	direct, args tuple
 	distinct     bool
 	argTypes     []keyType
+	// takesEveryRow is true of count(*), which has nothing to compute.
+	takesEveryRow bool
 	// order is set if a group's rows must be sorted. Its first key is the group's number.
 	order *ordering
 }
@@ -26,6 +28,7 @@ func (c *compiler) aggregateCall(call plan.AggregateCall) *aggregateCall {
 		function: call.Function, slot: c.slot(call.ID), filter: c.test(call.Filter), distinct: call.Distinct,
 		site:   c.callSite(c.columns[call.ID].Type, slices.Concat(call.Direct, call.Args)),
 		direct: c.tuple(call.Direct), args: c.tuple(call.Args), argTypes: keyTypesOf(call.Args),
+		takesEveryRow: call.Filter == nil && len(call.Args)+len(call.Order) == 0,
 	}
 	for _, key := range call.Order {
 		a.site.Sort = append(a.site.Sort, fn.Direction{Descending: key.Descending, NullsFirst: key.NullsFirst})
@@ -87,7 +90,7 @@ func (a *aggregateCall) newFolder(m *machine) folder {
 
 type counter struct{ counts []int64 }
 
-func (f *counter) addGroup()                    { f.counts = append(f.counts, 0) }
+func (f *counter) addGroup()                    { f.counts = push(f.counts, 0) }
 func (f *counter) add(group int)                { f.counts[group]++ }
 func (f *counter) result(group int) types.Value { return types.NewInt(f.counts[group]) }
 func (f *counter) release()                     { f.counts = nil }
@@ -132,7 +135,7 @@ type plainFolder struct {
 
 func (f *plainFolder) addGroup() {
 	f.kept.charge(accumulatorSize)
-	f.states = append(f.states, f.call.function.Aggregate())
+	f.states = push(f.states, f.call.function.Aggregate())
 }
 
 func (f *plainFolder) add(group int) { f.kept.feed(f.states[group], f.call.site, f.call.args.values) }

@@ -105,7 +105,7 @@ func (h *hashed) consume() bool {
 	row := int32(h.rows.count)
 	if keyed {
 		if number, added := h.table.add(h.key.values); added {
-			h.chains = append(h.chains, chain{row, row})
+			h.chains = push(h.chains, chain{row, row})
 		} else {
 			h.following[h.chains[number].last], h.chains[number].last = row, row
 		}
@@ -113,7 +113,7 @@ func (h *hashed) consume() bool {
 		return true
 	}
 	h.rows.add(nil, h.saved)
-	h.following = append(h.following, -1)
+	h.following = push(h.following, -1)
 	return true
 }
 

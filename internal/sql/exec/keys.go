@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"encoding/binary"
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
@@ -64,6 +65,20 @@ func mix(hash, word uint64) uint64 {
 	return high ^ low
 }
 
+// hashText reads a short text as two words, which may overlap. That is quicker than a call of the general hash.
+func hashText(s string) uint64 {
+	switch n := len(s); {
+	case n < 4 || n > 16:
+		return maphash.String(textSeed, s)
+	case n < 8:
+		head, tail := binary.LittleEndian.Uint32([]byte(s[:4])), binary.LittleEndian.Uint32([]byte(s[n-4:]))
+		return mix(integerSeed+uint64(n), uint64(head)<<32|uint64(tail))
+	default:
+		head, tail := binary.LittleEndian.Uint64([]byte(s[:8])), binary.LittleEndian.Uint64([]byte(s[n-8:]))
+		return mix(mix(integerSeed+uint64(n), head), tail)
+	}
+}
+
 // A keyTable numbers distinct keys from 0, in the order in which they were added. It allocates nothing per key.
 type keyTable struct {
 	types   []keyType
@@ -93,7 +108,7 @@ func (t *keyTable) hash(key []types.Value) uint32 {
 		if kind := t.types[i].kind; kind != byInteger && !v.IsNull() {
 			switch kind {
 			case byText:
-				word = maphash.String(textSeed, v.Text())
+				word = hashText(v.Text())
 			case byOrder:
 				t.encoded = t.types[i].order.AppendKey(t.encoded[:0], *v)
 				word = maphash.Bytes(textSeed, t.encoded)
@@ -120,7 +135,11 @@ probing:
 		}
 		stored := t.keys.row(int(b.entry - 1))
 		for part := range key {
-			if !t.types[part].equal(&key[part], &stored[part]) {
+			a, b, keyType := &key[part], &stored[part], &t.types[part]
+			if keyType.kind == byInteger && a.Int() == b.Int() && a.IsNull() == b.IsNull() {
+				continue // the commonest case, without a call
+			}
+			if !keyType.equal(a, b) {
 				continue probing
 			}
 		}
@@ -128,10 +147,26 @@ probing:
 	}
 }
 
+// findInteger is find for a key of one integer that is not NULL, in a table that is not empty.
+func (t *keyTable) findInteger(n int64) int {
+	hash, mask := uint32(mix(mix(integerSeed, uint64(n)), integerSeed)), uint32(len(t.buckets)-1)
+	for i := hash & mask; t.buckets[i].entry != 0; i = (i + 1) & mask {
+		if b := t.buckets[i]; b.hash == hash {
+			if stored := &t.keys.row(int(b.entry - 1))[0]; stored.Int() == n && !stored.IsNull() {
+				return int(b.entry - 1)
+			}
+		}
+	}
+	return -1
+}
+
 // find returns the key's number, or -1.
 func (t *keyTable) find(key []types.Value) int {
 	if t.buckets == nil {
 		return -1
+	}
+	if len(key) == 1 && t.types[0].kind == byInteger && !key[0].IsNull() {
+		return t.findInteger(key[0].Int())
 	}
 	return int(t.locate(key, t.hash(key)).entry) - 1
 }

@@ -94,7 +94,7 @@ func (k *sortKey) prefix(v types.Value) (prefix uint64) {
 	return prefix
 }
 
-// A ranked is a row's number, with enough of its first key to decide most comparisons without reading the row.
+// A ranked is a row's number, with enough of one key to decide most comparisons without reading the row.
 type ranked struct {
 	prefix uint64
 	row    int
@@ -105,18 +105,41 @@ func (o *ordering) sorted(rows *rowStore) []ranked {
 	rows.charge(16 * int64(rows.count))
 	ranks := make([]ranked, rows.count)
 	for i := range ranks {
-		if ranks[i].row = i; len(o.keys) > 0 {
-			ranks[i].prefix = o.keys[0].prefix(rows.row(i)[0])
-		}
+		ranks[i].row = i
+	}
+	o.sortFrom(0, ranks, rows)
+	return ranks
+}
+
+// sortFrom sorts rows that are equal in the keys before this one: by its prefix, and then each run with one prefix.
+func (o *ordering) sortFrom(position int, ranks []ranked, rows *rowStore) {
+	if len(ranks) < 2 || position == len(o.keys) {
+		return
+	}
+	key := &o.keys[position]
+	value := func(r ranked) *types.Value { return &rows.row(r.row)[position] }
+	for i := range ranks {
+		ranks[i].prefix = key.prefix(*value(ranks[i]))
 	}
 	slices.SortFunc(ranks, func(a, b ranked) int {
 		if o.m.step(); a.prefix != b.prefix {
 			return cmp.Compare(a.prefix, b.prefix)
 		}
-		if order := o.compare(rows.row(a.row), rows.row(b.row)); order != 0 {
-			return order
-		}
 		return a.row - b.row
 	})
-	return ranks
+	for len(ranks) > 0 {
+		end, allEqual := 1, true
+		for ; end < len(ranks) && ranks[end].prefix == ranks[0].prefix; end++ {
+			allEqual = allEqual && key.equal(value(ranks[0]), value(ranks[end]))
+		}
+		if allEqual {
+			o.sortFrom(position+1, ranks[:end], rows)
+		} else {
+			slices.SortFunc(ranks[:end], func(a, b ranked) int {
+				o.m.step()
+				return cmp.Or(compareBy(o.keys[position:], rows.row(a.row)[position:], rows.row(b.row)[position:]), a.row-b.row)
+			})
+		}
+		ranks = ranks[end:]
+	}
 }

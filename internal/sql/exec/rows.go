@@ -2,6 +2,7 @@ package exec
 
 import (
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/plumbline-db/plumbline/internal/sql/types"
@@ -19,6 +20,14 @@ func takeChunk() []types.Value { return chunks.Get().(*[chunkSize]types.Value)[:
 func returnChunk(chunk []types.Value, used int) {
 	clear(chunk[:used])
 	chunks.Put((*[chunkSize]types.Value)(chunk))
+}
+
+// push is append for a list with an entry per row. It doubles, where append would copy a long list many more times.
+func push[T any](list []T, entry T) []T {
+	if len(list) == cap(list) {
+		list = slices.Grow(list, len(list))
+	}
+	return append(list, entry)
 }
 
 // A rowStore is a growing list of rows of one width, counted against the statement's memory.

@@ -182,8 +182,9 @@ func (r *region) stepTo(c *candidate, placed plan.Set[int], last step) step {
 		}
 	}
 	s := step{candidate: c, before: last.rows}
+	hashCost := c.readCost + buildCost*min(last.rows, c.rows) + max(last.rows, c.rows)
 	if !keys.Empty() {
-		s.byIndex = !c.needs.Volatile && last.rows <= max(fewLookups, c.readCost/lookupCost) && findsByIndex(c.node, keys, c.fixed)
+		s.byIndex = !c.needs.Volatile && last.rows <= max(fewLookups, hashCost/lookupCost) && findsByIndex(c.node, keys, c.fixed)
 		if keys.AddAll(c.fixed); uniqueOn(c.node, keys) {
 			matches = min(1, max(matches, c.rows/c.allRows))
 		}
@@ -194,7 +195,7 @@ func (r *region) stepTo(c *candidate, placed plan.Set[int], last step) step {
 	case s.byIndex:
 		s.cost = last.rows * lookupCost
 	case hashable:
-		s.cost = c.readCost + buildCost*min(last.rows, c.rows) + max(last.rows, c.rows)
+		s.cost = hashCost
 	default:
 		s.cost = c.readCost + last.rows*c.rows
 	}
