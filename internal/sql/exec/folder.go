@@ -82,6 +82,8 @@ func (a *aggregateCall) newFolder(m *machine) folder {
 		return &distinctCounter{call: a, key: m.scratch(len(keyTypes)), seen: m.newKeyTable(keyTypes)}
 	case isCount(a.function):
 		return &counter{}
+	case extremes[a.function.Name] != 0 && a.argTypes[0].kind == byInteger:
+		return &integerExtreme{arg: &a.args.values[0], greatest: extremes[a.function.Name] == fn.GreaterOrEqual, kept: account{m: m}}
 	case a.order != nil:
 		return &sortingFolder{call: a, rows: m.newRowStore(len(a.order.keys) + len(a.args.values)), kept: account{m: m}}
 	}
@@ -113,6 +115,32 @@ func (f *distinctCounter) add(group int) {
 func (f *distinctCounter) release() {
 	f.counter.release()
 	f.seen.release()
+}
+
+// An integerExtreme is min or max of a type that is held as an integer.
+type integerExtreme struct {
+	arg      *types.Value
+	greatest bool
+	best     []types.Value
+	kept     account
+}
+
+func (f *integerExtreme) addGroup() {
+	f.kept.charge(types.Null.Size())
+	f.best = push(f.best, types.Null)
+}
+
+func (f *integerExtreme) add(group int) {
+	if best := &f.best[group]; best.IsNull() || (f.arg.Int() > best.Int()) == f.greatest {
+		*best = *f.arg
+	}
+}
+
+func (f *integerExtreme) result(group int) types.Value { return f.best[group] }
+
+func (f *integerExtreme) release() {
+	f.best = nil
+	f.kept.release()
 }
 
 // accumulatorSize is charged for each group's accumulator, besides what that reserves itself.
