@@ -18,7 +18,8 @@ func TestGeneratedExpressions(t *testing.T) {
 	j := newJudge(t)
 	g := newExpressionGenerator(j)
 	j.mayRefuse = func(sql string, got answer) bool {
-		return got.sqlState == string(sqlerr.DatetimeFieldOverflow) && wrapsInPostgres.MatchString(sql)
+		return got.sqlState == string(sqlerr.DatetimeFieldOverflow) && wrapsInPostgres.MatchString(sql) ||
+			got.sqlState == string(sqlerr.UndefinedFunction) && comparesJSONArrays.MatchString(sql)
 	}
 	for round := range 2 * *rounds {
 		j.exec(sessionSettings[round%len(sessionSettings)])
@@ -44,6 +45,9 @@ func TestGeneratedExpressions(t *testing.T) {
 
 // wrapsInPostgres matches the calls whose overflow PostgreSQL 15 does not notice, and answers with a wrong value.
 var wrapsInPostgres = regexp.MustCompile(`age\(.*infinity|make_interval\(.*(214748364|e\d\d)|(_mi\(| - ).*294276|294276.* - `)
+
+// comparesJSONArrays matches what PostgreSQL refuses only once it has two elements to compare.
+var comparesJSONArrays = regexp.MustCompile(`"_json" [<=>]+ `)
 
 // TestGeneratedBinaryInput sends PostgreSQL's binary form of each type as a parameter, whole or damaged.
 func TestGeneratedBinaryInput(t *testing.T) {

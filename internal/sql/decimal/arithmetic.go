@@ -59,6 +59,12 @@ func (d *Decimal) Sub(other *Decimal) *Decimal { return d.Add(other.Neg()) }
 
 // Mul returns d * other, which is exact up to MaxScale.
 func (d *Decimal) Mul(other *Decimal) *Decimal {
+	r := d.MulExact(other)
+	return r.Round(min(r.scale, MaxScale))
+}
+
+// MulExact returns d * other at any scale. It is for intermediate results, since the format may not hold it.
+func (d *Decimal) MulExact(other *Decimal) *Decimal {
 	if d.class != finite || other.class != finite {
 		if d.IsNaN() || other.IsNaN() || d.IsZero() || other.IsZero() {
 			return NaN
@@ -67,7 +73,7 @@ func (d *Decimal) Mul(other *Decimal) *Decimal {
 	}
 	r := &Decimal{scale: d.scale + other.scale}
 	r.coefficient.Mul(&d.coefficient, &other.coefficient)
-	return r.Round(min(r.scale, MaxScale))
+	return r
 }
 
 // specialQuotient answers a division that is by zero or has a special operand. Otherwise it returns nil, nil.

@@ -50,6 +50,7 @@ func stack(elem *types.Type, parts []types.Value, mismatch string) types.Value {
 
 func (c *compiler) mapArray(e *plan.MapArray) expr {
 	m, arg, element := c.machine, c.operand(e.Arg), c.slot(e.Element)
+	sameElements := e.Arg.Type().Elem == e.T.Elem || e.Arg.Type() == types.OidVector && e.T.Elem == types.Int4
 	before := c.varying
 	body := c.expr(e.Body)
 	if needs := plan.NeedsOf(e.Body); needs.Columns.Within(plan.SetOf(e.Element)) && !needs.Volatile && !needs.Subquery {
@@ -68,6 +69,9 @@ func (c *compiler) mapArray(e *plan.MapArray) expr {
 			mapped.Values[i] = body()
 			size += mapped.Values[i].Size()
 			check(m.env.Memory.CheckValue(size))
+		}
+		if sameElements { // an empty vector keeps its dimension where PostgreSQL need not convert it
+			return types.NewRef(mapped)
 		}
 		return types.NewShapedArray(mapped.Elem, mapped.Dims, mapped.Values)
 	}

@@ -55,6 +55,9 @@ func (r *run) add(t thread) {
 	}
 }
 
+// threadsPerStep keeps a step short even in a huge pattern.
+const threadsPerStep = 32
+
 // advance consumes a character, and reports whether there was one.
 func (r *run) advance() bool {
 	char, size := utf8.DecodeRuneInString(r.text[r.offset:])
@@ -68,7 +71,10 @@ func (r *run) advance() bool {
 	r.offset, r.accepted = r.offset+size, -1
 	r.round++
 	r.current, r.next = r.next[:0], r.current
-	for _, t := range r.next {
+	for i, t := range r.next {
+		if (i+1)%threadsPerStep == 0 && r.stopped() {
+			return false
+		}
 		if r.instructions[t.at].set.has(char) {
 			r.add(thread{t.at + 1, t.began})
 		}

@@ -24,6 +24,13 @@ func init() {
 		}
 	}
 	AnyArray.Codec, AnyArray.Order = arrayCodec{}, arrayCodec{}
+	OidVector.Order = shortestFirst{OidVector.Order}
+}
+
+type shortestFirst struct{ Order }
+
+func (o shortestFirst) Compare(a, b Value) int {
+	return cmp.Or(cmp.Compare(len(a.Array().Values), len(b.Array().Values)), o.Order.Compare(a, b))
 }
 
 // The limits of an array.

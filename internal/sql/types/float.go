@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
-	"errors"
 	"math"
 	"math/big"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -47,22 +47,30 @@ func (c floatCodec) Parse(_ *Env, text string) (Value, error) {
 	if s == "nan" || s == "+nan" || s == "-nan" {
 		return NewFloat(quietNaN), nil
 	}
-	exponentMark := "e"
-	if strings.Contains(s, "0x") {
-		if exponentMark = "p"; !strings.Contains(s, "p") {
-			s += "p0"
-		}
-	}
 	f, err := strconv.ParseFloat(s, c.bits)
-	if errors.Is(err, strconv.ErrSyntax) || strings.Contains(s, "_") {
+	if err == nil && (f != 0 || s == "0") && !strings.Contains(s, "_") {
+		return NewFloat(f), nil
+	}
+	// What is left is zeros, mistakes, and the forms in which C and Go differ.
+	parts := floatSyntax.FindStringSubmatch(s)
+	if parts == nil {
 		return Null, invalidInput(c.t, text)
 	}
-	mantissa, _, _ := strings.Cut(s, exponentMark)
-	if err != nil || f == 0 && strings.Trim(mantissa, "+-0.x") != "" {
+	number, mantissa := parts[0], parts[1]+parts[2]
+	if parts[1] != "" && !strings.Contains(number, "p") {
+		number += "p0"
+	}
+	if f, err = strconv.ParseFloat(number, c.bits); err != nil || f == 0 && strings.Trim(mantissa, "0.") != "" {
 		return Null, sqlerr.New(sqlerr.NumericValueOutOfRange, `"%s" is out of range for type %s`, text, c.t.SQLName)
+	}
+	if parts[0] != s {
+		return Null, invalidInput(c.t, text)
 	}
 	return NewFloat(f), nil
 }
+
+// floatSyntax matches the number that a text starts with, and captures its hexadecimal or its decimal mantissa.
+var floatSyntax = regexp.MustCompile(`^[-+]?(?:0x([\da-f]+\.?[\da-f]*|\.[\da-f]+)(?:p[-+]?\d+)?|(\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)`)
 
 func (c floatCodec) AppendText(env *Env, dst []byte, v Value) []byte {
 	f := v.Float()

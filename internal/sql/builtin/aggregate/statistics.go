@@ -50,7 +50,7 @@ func (a *exactSpread) Add(_ *fn.Call, args []types.Value) error {
 	if !a.integers {
 		x = args[0].Numeric()
 	}
-	a.n, a.sum, a.squares = a.n+1, a.sum.Add(x), a.squares.Add(x.Mul(x))
+	a.n, a.sum, a.squares = a.n+1, a.sum.Add(x), a.squares.Add(x.MulExact(x))
 	return nil
 }
 
@@ -59,7 +59,7 @@ func (a *exactSpread) Result(*fn.Call, []types.Value) (types.Value, error) {
 		return types.Null, nil
 	}
 	n := decimal.FromInt(a.n)
-	deviations := n.Mul(a.squares).Sub(a.sum.Mul(a.sum))
+	deviations := n.MulExact(a.squares).Sub(a.sum.MulExact(a.sum))
 	if deviations.Sign() <= 0 {
 		return types.NewNumeric(decimal.Zero), nil
 	}

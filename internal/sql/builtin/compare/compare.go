@@ -52,19 +52,13 @@ func registerText(r *fn.Registry) {
 }
 
 func registerIdentifiers(r *fn.Registry) {
-	r.Comparisons("oidvector", types.OidVector, types.OidVector, shortestFirst{types.OidVector.Order})
+	r.Comparisons("oidvector", types.OidVector, types.OidVector, types.OidVector.Order)
 	for _, c := range []fn.Comparison{fn.Equal, fn.NotEqual} {
 		name := "xid" + strings.Replace(c.Suffix(), "ne", "neq", 1)
 		r.Comparison(c, c.Symbol(), name, types.Xid, types.Xid, types.IntOrder)
 		r.Operator(c.Symbol(), r.Scalar(name+"int4(xid, int4) bool", c.Words(),
 			lift.Pure2(func(a, b int64) bool { return c.Holds(cmp.Compare(uint32(a), uint32(b))) })))
 	}
-}
-
-type shortestFirst struct{ types.Order }
-
-func (o shortestFirst) Compare(a, b types.Value) int {
-	return cmp.Or(cmp.Compare(len(a.Array().Values), len(b.Array().Values)), o.Order.Compare(a, b))
 }
 
 func countWhere(null bool) fn.Scalar {

@@ -15,6 +15,7 @@ func registerSimilar(r *fn.Registry) {
 	const doc = "rewrite a SIMILAR TO pattern as a regular expression"
 	r.Scalar("similar_to_escape(text) text", doc, lift.Padded(lift.Call2(similarToRegexp), types.NewText(`\`)))
 	r.Scalar("similar_to_escape(text, text) text", doc, lift.Call2(similarToRegexp))
+	r.Scalar("similar_escape(text, text) text", doc, lift.Call2(similarEscape)).WithNulls()
 	r.Scalar("substring(text, text) text", "the first match of a regular expression, or its first group", lift.Call2(firstMatch))
 	r.Scalar("substring(text, text, text) text", "the marked part of a match of a SIMILAR TO pattern",
 		lift.Call3(func(c *fn.Call, text, pattern, escape string) (types.Value, error) {
@@ -24,6 +25,18 @@ func registerSimilar(r *fn.Registry) {
 			}
 			return firstMatch(c, text, pattern)
 		}))
+}
+
+// similarEscape is the older form, in which a NULL escape means a backslash.
+func similarEscape(c *fn.Call, pattern, escape types.Value) (types.Value, error) {
+	if pattern.IsNull() {
+		return pattern, nil
+	}
+	if escape.IsNull() {
+		escape = types.NewText(`\`)
+	}
+	rewritten, err := similarToRegexp(c, pattern.Text(), escape.Text())
+	return types.NewText(rewritten), err
 }
 
 func firstMatch(c *fn.Call, text, pattern string) (types.Value, error) {
