@@ -98,10 +98,11 @@ func (j *judge) compare(sql string, params ...[]byte) {
 	}
 }
 
-// accepts reports whether both servers answer a query without an error.
+// accepts reports whether both servers answer a query without an error, and briefly: a long value, used as a pattern,
+// meets limits that differ between them.
 func (j *judge) accepts(sql string) bool {
 	want, got := j.askBoth(sql, nil, pgx.TextFormatCode)
-	return want.sqlState == "" && got.sqlState == ""
+	return want.sqlState == "" && got.sqlState == "" && len(strings.Join(want.rows, "")) < 10_000
 }
 
 func (j *judge) askBoth(sql string, params [][]byte, format int16) (want, got answer) {

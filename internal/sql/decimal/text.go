@@ -1,6 +1,7 @@
 package decimal
 
 import (
+	"errors"
 	"math"
 	"math/big"
 	"strconv"
@@ -23,17 +24,17 @@ func Parse(text string) (*Decimal, error) {
 	}
 	d, err := parseUnsigned(s)
 	switch {
+	case errors.Is(err, strconv.ErrSyntax):
+		return nil, sqlerr.New(sqlerr.InvalidTextRepresentation, `invalid input syntax for type numeric: "%s"`, text)
 	case err != nil:
 		return nil, err
-	case d == nil:
-		return nil, sqlerr.New(sqlerr.InvalidTextRepresentation, `invalid input syntax for type numeric: "%s"`, text)
 	case negative:
 		return d.Neg(), nil
 	}
 	return d, nil
 }
 
-// parseUnsigned returns nil, nil for bad syntax.
+// parseUnsigned fails with strconv.ErrSyntax or ErrOverflow.
 func parseUnsigned(s string) (*Decimal, error) {
 	if s == "inf" || s == "infinity" {
 		return Infinity, nil
@@ -42,15 +43,15 @@ func parseUnsigned(s string) (*Decimal, error) {
 	whole, fraction, _ := strings.Cut(mantissa, ".")
 	digits := whole + fraction
 	if digits == "" || strings.Trim(digits, "0123456789") != "" {
-		return nil, nil
+		return nil, strconv.ErrSyntax
 	}
 	scale := len(fraction)
 	if hasExponent {
 		exponent, err := strconv.ParseInt(strings.TrimLeft(exponentText, spaces), 10, 31)
-		if exponent == 0 && err != nil {
-			return nil, nil
-		} else if err != nil {
+		if errors.Is(err, strconv.ErrRange) {
 			return nil, ErrOverflow
+		} else if err != nil {
+			return nil, strconv.ErrSyntax
 		}
 		scale -= int(exponent)
 	}

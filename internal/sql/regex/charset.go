@@ -46,7 +46,8 @@ func (s *charSet) invert() *charSet {
 	for _, bounds := range s.ranges {
 		gaps, next = append(gaps, [2]rune{next, bounds[0] - 1}), max(next, min(bounds[1], unicode.MaxRune)+1)
 	}
-	s.ascii, s.ranges = [2]uint64{^s.ascii[0], ^s.ascii[1]}, append(gaps, [2]rune{next, unicode.MaxRune})
+	gaps = append(gaps, [2]rune{next, unicode.MaxRune})
+	s.ascii, s.ranges = [2]uint64{^s.ascii[0], ^s.ascii[1]}, gaps
 	return s
 }
 

@@ -29,11 +29,12 @@ type boolCodec struct{}
 
 func (boolCodec) Parse(_ *Env, text string) (Value, error) {
 	s := strings.ToLower(trimSpace(text))
+	abbreviates := func(word string) bool { return strings.HasPrefix(word, s) }
 	switch {
 	case s == "":
-	case s == "1", s == "on", strings.HasPrefix("true", s), strings.HasPrefix("yes", s):
+	case s == "1", s == "on", abbreviates("true"), abbreviates("yes"):
 		return NewBool(true), nil
-	case s == "0", s == "of", s == "off", strings.HasPrefix("false", s), strings.HasPrefix("no", s):
+	case s == "0", s == "of", s == "off", abbreviates("false"), abbreviates("no"):
 		return NewBool(false), nil
 	}
 	return Null, invalidInput(Bool, text)

@@ -167,7 +167,7 @@ func (f *formatter) fillIn() error {
 		return err
 	case kind == "":
 		return invalidParameter("unterminated format() type specifier").WithHint(percentHint)
-	case !strings.Contains("sIL", kind):
+	case !strings.ContainsAny(kind, "sIL"):
 		return invalidParameter(`unrecognized format() type specifier "%s"`, kind).WithHint(percentHint)
 	case s.widthFromValue:
 		if s.width, err = f.widthAt(s.widthPosition); err != nil {

@@ -64,7 +64,8 @@ func parseIdent(c *fn.Call, text string, strict bool) (types.Value, error) {
 func cutIdent(s string) (name, rest string) {
 	if strings.HasPrefix(s, `"`) {
 		rest = s
-		for closed := true; strings.HasPrefix(rest, `"`); {
+		for strings.HasPrefix(rest, `"`) {
+			var closed bool
 			if _, rest, closed = strings.Cut(rest[1:], `"`); !closed {
 				return "", ""
 			}
