@@ -12,29 +12,36 @@ const fingerprintBytes = 16
 // Fingerprint is a hash of all that Compare looks at: two schemas with one fingerprint have no changes between them.
 // The order of tables, keys and subjects, and a registry's versions and ids, do not count.
 func (s Schema) Fingerprint() string {
-	var e encoder
-	e.text(s.Instance)
-	hash := sha256.New()
-	hash.Write(e)
 	tables := sorted(s.Tables, compareTableNames)
+	parts := make([]string, len(tables))
 	for i := range tables {
-		e = e[:0]
-		e.table(&tables[i])
-		hash.Write(e)
+		parts[i] = tables[i].Fingerprint()
 	}
-	return hex.EncodeToString(hash.Sum(nil)[:fingerprintBytes])
+	return Fingerprint(s.Instance, parts)
+}
+
+// Fingerprint returns a schema's from those of its tables, in order of name, for a caller that has them already.
+func Fingerprint(instance string, tables []string) string {
+	var e encoder
+	e.text(instance)
+	e.text(tables...)
+	return e.hash()
 }
 
 // Fingerprint is like a schema's, for one table.
 func (t *Table) Fingerprint() string {
 	var e encoder
 	e.table(t)
-	sum := sha256.Sum256(e)
-	return hex.EncodeToString(sum[:fingerprintBytes])
+	return e.hash()
 }
 
 // An encoder writes each value after its length, so that different values never run together into the same bytes.
 type encoder []byte
+
+func (e *encoder) hash() string {
+	sum := sha256.Sum256(*e)
+	return hex.EncodeToString(sum[:fingerprintBytes])
+}
 
 func (e *encoder) count(n int) { *e = binary.AppendVarint(*e, int64(n)) }
 

@@ -20,25 +20,46 @@ func (p tablePair) name() TableName {
 // when a migration swaps a copy into place, readers of that name get the copy.
 func pairTables(baseline, observed Schema) []tablePair {
 	old, now := sorted(baseline.Tables, compareTableNames), sorted(observed.Tables, compareTableNames)
-	free := make(map[TableName]*Table, len(now))
-	for i := range now {
-		free[now[i].folded(observed.FoldsCase)] = &now[i]
+	pairs, rest := pairEqualNames(old, now)
+	free := make(map[TableName]*Table, len(rest))
+	for _, table := range rest {
+		free[table.folded(observed.FoldsCase)] = table
 	}
-	pairs := make([]tablePair, len(old))
-	for i := range old {
-		name := old[i].folded(observed.FoldsCase)
-		pairs[i] = tablePair{old: &old[i], now: free[name]}
-		delete(free, name)
+	for i, pair := range pairs {
+		if pair.now == nil {
+			name := pair.old.folded(observed.FoldsCase)
+			pairs[i].now = free[name]
+			delete(free, name)
+		}
 	}
 	if baseline.Instance == observed.Instance {
 		pairRenamedTables(pairs, free)
 	}
-	for i := range now {
-		if free[now[i].folded(observed.FoldsCase)] == &now[i] {
-			pairs = append(pairs, tablePair{now: &now[i]})
+	for _, table := range rest {
+		if free[table.folded(observed.FoldsCase)] == table {
+			pairs = append(pairs, tablePair{now: table})
 		}
 	}
 	return pairs
+}
+
+// pairEqualNames merges two sorted lists into a pair for each of old, and the rest of now.
+func pairEqualNames(old, now []Table) (pairs []tablePair, rest []*Table) {
+	pairs = make([]tablePair, len(old))
+	j := 0
+	for i := range old {
+		for ; j < len(now) && now[j].Compare(old[i].TableName) < 0; j++ {
+			rest = append(rest, &now[j])
+		}
+		if pairs[i].old = &old[i]; j < len(now) && now[j].TableName == old[i].TableName {
+			pairs[i].now = &now[j]
+			j++
+		}
+	}
+	for ; j < len(now); j++ {
+		rest = append(rest, &now[j])
+	}
+	return pairs, rest
 }
 
 func pairRenamedTables(pairs []tablePair, free map[TableName]*Table) {

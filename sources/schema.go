@@ -3,6 +3,7 @@ package sources
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // A Schema is the shape of an upstream at one moment. It is immutable once a checker has returned it.
@@ -36,7 +37,10 @@ func (n TableName) String() string {
 
 // Compare orders names by namespace and then by name.
 func (n TableName) Compare(other TableName) int {
-	return cmp.Or(cmp.Compare(n.Namespace, other.Namespace), cmp.Compare(n.Name, other.Name))
+	if n.Namespace != other.Namespace {
+		return strings.Compare(n.Namespace, other.Namespace)
+	}
+	return strings.Compare(n.Name, other.Name)
 }
 
 // A Table is a table, which has columns, or a topic, which has subjects. Each is a subsource.

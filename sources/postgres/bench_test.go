@@ -42,7 +42,7 @@ func BenchmarkCheck10000Tables(b *testing.B) {
 		bares = append(bares, timed(bare))
 		db.Exec(b, fmt.Sprintf(`ALTER TABLE t%d ADD extra%d int`, 1+round%10000, round))
 		changeds = append(changeds, timed(check))
-		check() // the first after a change is neither kind
+		check() // the first after a change has a new baseline to look at
 		quiets = append(quiets, timed(check))
 	}
 	b.ReportMetric(median(bares)*1000, "bare-ms")

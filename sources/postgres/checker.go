@@ -24,7 +24,7 @@ type checker struct {
 	listing  digest
 	selected *selection
 	details  digest
-	schema   *sources.Schema
+	last     *description
 }
 
 func (c *checker) Close() error {
@@ -43,7 +43,7 @@ func (c *checker) Check(ctx context.Context, request sources.Request) (sources.S
 	if err != nil {
 		return sources.Schema{}, pgdial.Explain(c.source.Connection, err)
 	}
-	return *c.schema, nil
+	return c.last.schema, nil
 }
 
 // attempt also reports whether its failure may be one of this session or this moment alone.
@@ -77,17 +77,17 @@ func (c *checker) read(ctx context.Context, conn *pgconn.PgConn) error {
 		if err != nil {
 			return err
 		}
-		c.listing, c.selected, c.schema = listing, selected, nil
+		c.listing, c.selected, c.details = listing, selected, digest{}
 	}
 	if err := rows.fetch(ctx, conn, detailQueries(c.selected.oids)); err != nil {
 		return err
 	}
-	if details := rows.digest(); c.schema == nil || details != c.details {
-		schema, err := describeTables(c.selected, rows, c.baseline)
+	if details := rows.digest(); details != c.details {
+		described, err := describe(c.selected, rows, c.last, c.baseline)
 		if err != nil {
 			return err
 		}
-		c.details, c.schema = details, &schema
+		c.details, c.last = details, described
 	}
 	return nil
 }

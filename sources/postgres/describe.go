@@ -14,50 +14,75 @@ const vanishedType = "???"
 
 var errTypeVanished = errors.New("a type was dropped while the catalog was being read")
 
-// describeTables builds the schema from the rows of detailQueries.
-func describeTables(selected *selection, rows *results, baseline *sources.Schema) (sources.Schema, error) {
-	schema := sources.Schema{Instance: selected.instance, Tables: make([]sources.Table, len(selected.tables))}
-	byOID := make(map[uint32]*sources.Table, len(selected.tables))
+// A description is a schema with hashes of the rows behind it, so that the next one rebuilds only what changed.
+type description struct {
+	schema    sources.Schema
+	types     uint64
+	sums      map[uint32]uint64 // of each table's columns and keys
+	relations []*relation       // in the order of the schema's tables
+}
+
+// describe builds the schema from the rows of detailQueries. previous may be nil.
+func describe(selected *selection, rows *results, previous *description, baseline *sources.Schema) (*description, error) {
+	d := &description{
+		schema: sources.Schema{Instance: selected.instance, Tables: make([]sources.Table, len(selected.tables))},
+		types:  rows.hash("domains", "labels", "fields"), sums: make(map[uint32]uint64, len(selected.tables)), relations: selected.tables,
+	}
+	rows.addHashes("columns", d.sums)
+	rows.addHashes("keys", d.sums)
+	fresh := map[uint32]*sources.Table{}
 	for i, table := range selected.tables {
-		schema.Tables[i] = sources.Table{
+		if same := previous.find(table, d); same != nil {
+			d.schema.Tables[i] = *same
+			continue
+		}
+		d.schema.Tables[i] = sources.Table{
 			TableName: table.TableName, ID: formatOID(table.oid), Publication: table.publication,
 			ReplicaIdentity: sources.ReplicaIdentity{Mode: table.identity},
 		}
-		byOID[table.oid] = &schema.Tables[i]
+		fresh[table.oid] = &d.schema.Tables[i]
 	}
-	if err := addColumns(byOID, rows); err != nil {
-		return sources.Schema{}, err
+	if err := addColumns(fresh, rows); err != nil {
+		return nil, err
 	}
-	for i := range schema.Tables {
-		arrangeColumns(&schema.Tables[i])
-	}
-	addKeys(byOID, rows)
+	addKeys(fresh, rows)
 	if baseline != nil {
-		shareColumns(schema.Tables, baseline.Tables)
+		shareColumns(fresh, baseline.Tables)
 	}
-	return schema, nil
+	return d, nil
+}
+
+// find returns the table as d has it, if next has the same rows for it.
+func (d *description) find(table *relation, next *description) *sources.Table {
+	if d == nil || d.types != next.types || d.sums[table.oid] != next.sums[table.oid] {
+		return nil
+	}
+	i, found := slices.BinarySearchFunc(d.relations, table, compareRelations)
+	if !found || !d.relations[i].same(table) {
+		return nil
+	}
+	return &d.schema.Tables[i]
 }
 
 func addColumns(tables map[uint32]*sources.Table, rows *results) error {
 	types, texts := readTypes(rows), interner{}
-	counts := make(map[uint32]int, len(tables))
 	for r := range rows.rows("columns") {
-		counts[r.number(0)]++
-	}
-	for oid, table := range tables {
-		table.Columns = make([]sources.Column, 0, counts[oid])
-	}
-	for r := range rows.rows("columns") {
-		table, meaning := tables[r.number(0)], types.meaning(r.number(3))
+		table := tables[r.number(0)]
+		if table == nil {
+			continue
+		}
+		meaning := types.meaning(r.number(3))
 		if r.is(4, vanishedType) || meaning.vanished {
 			return errTypeVanished
 		}
-		if table != nil {
-			table.Columns = append(table.Columns, sources.Column{
-				ID: texts.get(r[1]), Name: texts.get(r[2]), Type: texts.get(r[4]), NotNull: r.flag(5) || meaning.notNull,
-				Underlying: meaning.underlying, Labels: meaning.labels,
-			})
-		}
+		table.Columns = append(table.Columns, sources.Column{
+			ID: texts.get(r[1]), Name: texts.get(r[2]), Type: texts.get(r[4]), NotNull: r.flag(5) || meaning.notNull,
+			Underlying: meaning.underlying, Labels: meaning.labels,
+		})
+	}
+	for _, table := range tables {
+		arrangeColumns(table)
+		table.Columns = slices.Clone(table.Columns) // without the room that append left
 	}
 	return nil
 }
@@ -116,13 +141,13 @@ func columnNames(table *sources.Table, attnums []string) (names []string, all bo
 }
 
 // shareColumns makes unchanged tables use the baseline's memory, since the checker keeps its answer.
-func shareColumns(tables, baseline []sources.Table) {
-	for i := range tables {
-		j, found := slices.BinarySearchFunc(baseline, tables[i].TableName, func(t sources.Table, name sources.TableName) int {
+func shareColumns(tables map[uint32]*sources.Table, baseline []sources.Table) {
+	for _, table := range tables {
+		j, found := slices.BinarySearchFunc(baseline, table.TableName, func(t sources.Table, name sources.TableName) int {
 			return t.Compare(name)
 		})
-		if found && tables[i].Equal(&baseline[j]) {
-			tables[i] = baseline[j]
+		if found && table.Equal(&baseline[j]) {
+			*table = baseline[j]
 		}
 	}
 }

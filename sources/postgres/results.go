@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
+	"hash/maphash"
 	"iter"
 	"sync"
 
@@ -96,13 +97,43 @@ func (r *results) rows(name string) iter.Seq[row] {
 	return func(yield func(row) bool) {
 		values := make(row, set.width)
 		for data := r.data[set.start:set.end]; len(data) > 0; {
-			for i := range values {
-				length, n := binary.Uvarint(data)
-				values[i], data = data[n:][:length], data[n:][length:]
-			}
-			if !yield(values) {
+			if data = values.decode(data); !yield(values) {
 				return
 			}
 		}
+	}
+}
+
+// decode points the row at the first one in data, and returns the rest.
+func (r row) decode(data []byte) []byte {
+	for i := range r {
+		length, n := binary.Uvarint(data)
+		r[i], data = data[n:][:length], data[n:][length:]
+	}
+	return data
+}
+
+var seed = maphash.MakeSeed()
+
+// hash covers the named sets whole.
+func (r *results) hash(names ...string) uint64 {
+	var h maphash.Hash
+	h.SetSeed(seed)
+	for _, name := range names {
+		set := r.sets[name]
+		maphash.WriteComparable(&h, set.end-set.start)
+		_, _ = h.Write(r.data[set.start:set.end]) // it never fails
+	}
+	return h.Sum64()
+}
+
+// addHashes adds the hash of each row to the sum for the oid that it starts with, so the rows' order does not count.
+func (r *results) addHashes(name string, sums map[uint32]uint64) {
+	set := r.sets[name]
+	values := make(row, set.width)
+	for data := r.data[set.start:set.end]; len(data) > 0; {
+		rest := values.decode(data)
+		sums[values.number(0)] += maphash.Bytes(seed, data[:len(data)-len(rest)])
+		data = rest
 	}
 }

@@ -19,6 +19,15 @@ type relation struct {
 	publication    sources.Publication
 }
 
+func compareRelations(a, b *relation) int { return a.Compare(b.TableName) }
+
+// same reports whether two listings of one name give the same sources.Table.
+func (r *relation) same(other *relation) bool {
+	a, b := r.publication, other.publication
+	return r.oid == other.oid && r.identity == other.identity &&
+		a.Absent == b.Absent && a.ColumnList == b.ColumnList && slices.Equal(a.Entries, b.Entries)
+}
+
 // A selection is the tables whose columns and keys a check goes on to read.
 type selection struct {
 	instance string
@@ -66,7 +75,7 @@ func (c *checker) selectTables(rows *results) (*selection, error) {
 			selected.tables = append(selected.tables, table)
 		}
 	}
-	slices.SortFunc(selected.tables, func(a, b *relation) int { return a.Compare(b.TableName) })
+	slices.SortFunc(selected.tables, compareRelations)
 	oids := make([]string, len(selected.tables))
 	for i, table := range selected.tables {
 		oids[i] = formatOID(table.oid)

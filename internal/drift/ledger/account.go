@@ -71,9 +71,20 @@ func (a *account) settle(ending Ending) {
 	a.storeTables(byTable)
 	a.stored = &state{
 		SourceID: a.sourceID, Baseline: headOf(a.baseline), Observed: headOf(a.observed),
-		Fingerprint: a.observed.Fingerprint(), Scope: a.scope, Findings: byTable[sources.TableName{}],
+		Fingerprint: a.fingerprint(), Scope: a.scope, Findings: byTable[sources.TableName{}],
 	}
 	states.Put(a.tx, a.stored)
+}
+
+// fingerprint is the observed schema's.
+func (a *account) fingerprint() string {
+	parts := make([]string, 0, len(a.records))
+	for _, record := range a.records {
+		if record.Fingerprint != "" {
+			parts = append(parts, record.Fingerprint)
+		}
+	}
+	return sources.Fingerprint(a.observed.Instance, parts)
 }
 
 // storeTables writes the records that differ from those stored.
