@@ -13,7 +13,7 @@ import (
 // Each round also times a bare CHECK SCHEMA, which is the least that noticing can cost.
 func BenchmarkFollowLatency(b *testing.B) {
 	b.Run("postgres", func(b *testing.B) {
-		p := newPair(b, published)
+		p := newPair(b)
 		p.exec(shop + hourlyWithFollow)
 		p.measureLatency(b,
 			func() { p.alter(`ALTER TABLE orders ADD extra int; INSERT INTO orders DEFAULT VALUES`) },

@@ -8,7 +8,7 @@ import (
 // With an hour between checks, only the one at start-up can put these right.
 func TestKillBeforeDuringAndAfterACheck(t *testing.T) {
 	t.Parallel()
-	p := newPair(t, published)
+	p := newPair(t)
 	gate := p.newGate()
 	p.exec(shop + `WITH (CHECK INTERVAL '1h')`)
 
@@ -64,7 +64,7 @@ func (p *pair) crashAfterTheEvent(gate *gate, change string) {
 
 func TestKillAfterTheStreamEventWasConsumed(t *testing.T) {
 	t.Parallel()
-	p := newPair(t, published)
+	p := newPair(t)
 	gate := p.newGate()
 	p.exec(shop + `WITH (CHECK INTERVAL '1h', FOLLOW)`)
 	p.crashAfterTheEvent(gate, `ALTER TABLE orders DROP total`)
@@ -75,7 +75,7 @@ func TestKillAfterTheStreamEventWasConsumed(t *testing.T) {
 
 func TestAHungUpstreamStallsItsSourceAndNothingElse(t *testing.T) {
 	t.Parallel()
-	p := newPair(t, published)
+	p := newPair(t)
 	p.exec(`ALTER CONNECTION pg RENAME TO direct`)
 	p.exec(`CREATE SOURCE other FROM POSTGRES CONNECTION direct FOR ALL TABLES`)
 	gate := p.newGate()

@@ -10,7 +10,7 @@ import (
 	"github.com/plumbline-db/plumbline/internal/testserver"
 )
 
-// A pair is a Plumbline server with the connection pg to a database of its own.
+// A pair is a Plumbline server with the connection pg to a database of its own, which publishes the table orders.
 type pair struct {
 	testing.TB
 	server           *testserver.Plumbline
@@ -19,12 +19,12 @@ type pair struct {
 	client, upstream *pgx.Conn
 }
 
-func newPair(t testing.TB, setup string) *pair {
+func newPair(t testing.TB) *pair {
 	t.Helper()
 	postgres := testserver.SharedPostgres(t)
 	p := &pair{TB: t, db: postgres.NewDatabase(t), login: postgres.NewLogin(t)}
 	p.upstream = p.db.Connect(t)
-	p.alter("ALTER ROLE " + p.login.Name + " REPLICATION; " + setup)
+	p.alter("ALTER ROLE " + p.login.Name + " REPLICATION; " + published)
 	p.server = testserver.StartPlumbline(t, testserver.PlumblineOptions{})
 	p.client = p.server.Connect(t)
 	p.exec(fmt.Sprintf("CREATE SECRET pw AS '%s'", p.login.Password))

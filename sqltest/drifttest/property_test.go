@@ -42,7 +42,7 @@ type walk struct {
 
 func TestTheFlagEndsUpEqualToTheTruth(t *testing.T) {
 	t.Parallel()
-	w := &walk{pair: newPair(t, published), random: rand.New(rand.NewPCG(*seed, 0)), applied: map[int]bool{}, verdicts: map[bool]int{}}
+	w := &walk{pair: newPair(t), random: rand.New(rand.NewPCG(*seed, 0)), applied: map[int]bool{}, verdicts: map[bool]int{}}
 	w.gate = w.newGate()
 	w.exec(shop + `WITH (CHECK INTERVAL '50ms', FOLLOW)`)
 	w.baseline = w.ask(w.upstream, shapeSQL)

@@ -12,7 +12,9 @@ import (
 func TestContract(t *testing.T) {
 	sourcestest.Run(t, adapter, func(t *testing.T) sourcestest.Upstream {
 		folder := t.TempDir()
-		write := func(header string) { must(t, os.WriteFile(filepath.Join(folder, "orders.csv"), []byte(header+"\n"), 0o600)) }
+		write := func(header string) {
+			must(t, os.WriteFile(filepath.Join(folder, "orders.csv"), []byte(header+"\n"), 0o600))
+		}
 		write("id,total")
 		return sourcestest.Upstream{
 			Source: sources.Source{
