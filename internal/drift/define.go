@@ -136,7 +136,7 @@ func (e *edit) commit(c *command.Context, tx *catalog.Txn, seen *sighting) error
 		return err
 	}
 	ledger.Adopt(tx, e.source, e.adopt, c.Role)
-	ledger.MarkChecked(tx, e.source.ID, seen.began)
+	ledger.MarkChecked(tx, e.source, seen.began)
 	ledger.SaveCheckedAt(tx, e.source.ID)
 	if e.old == nil && len(e.source.Scope.Narrow(seen.schema, nil).Tables) == 0 {
 		c.Notice(sqlerr.New(sqlerr.Warning, `source "%s" has nothing to watch yet`, e.source.Name).

@@ -120,8 +120,9 @@ func SaveCheckedAt(tx *catalog.Txn, sourceID string) {
 // Progress is what changes too often to be stored. It starts afresh with the server.
 type Progress struct {
 	SourceID string
-	// CheckedAt is when the last successful check began.
+	// CheckedAt is when the last successful check began, and Checked the definition that it was for.
 	CheckedAt time.Time
+	Checked   *Source
 	Total     Counters
 	ByTable   map[sources.TableName]Counters
 }
@@ -147,7 +148,7 @@ func SetProgress(tx *catalog.Txn, sourceID string, change func(*Progress)) {
 }
 
 // MarkChecked records that a check which began at that time succeeded. Only a recovery touches the disk.
-func MarkChecked(tx *catalog.Txn, sourceID string, began time.Time) {
-	SetProgress(tx, sourceID, func(p *Progress) { p.CheckedAt = began })
-	SetHealth(tx, sourceID, func(h *Health) { h.Checked, h.Check = true, Problem{} })
+func MarkChecked(tx *catalog.Txn, source *Source, began time.Time) {
+	SetProgress(tx, source.ID, func(p *Progress) { p.CheckedAt, p.Checked = began, source })
+	SetHealth(tx, source.ID, func(h *Health) { h.Checked, h.Check = true, Problem{} })
 }

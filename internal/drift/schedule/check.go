@@ -67,13 +67,13 @@ func (w *worker) observe(ctx context.Context, checker sources.Checker, timeout t
 			return errBaselineMoved
 		}
 		if quiet {
-			ledger.MarkChecked(tx, view.ID, began)
+			ledger.MarkChecked(tx, view.Source, began)
 			return nil
 		}
 		if err := ledger.Observe(tx, view.Source, fetched); err != nil {
 			return err
 		}
-		ledger.MarkChecked(tx, view.ID, began)
+		ledger.MarkChecked(tx, view.Source, began)
 		ledger.SaveCheckedAt(tx, view.ID)
 		return nil
 	})

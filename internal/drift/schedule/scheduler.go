@@ -163,8 +163,8 @@ func (s *Scheduler) refresh(c *catalog.Catalog, old *worker, source *ledger.Sour
 	var lastCheck time.Time
 	if old != nil {
 		old.stop()
-	} else if progress := ledger.Progresses.Get(s.reconciled, source.ID); progress != nil {
-		lastCheck = progress.CheckedAt // CREATE SOURCE has just looked
+	} else if p := ledger.Progresses.Get(s.reconciled, source.ID); p != nil && p.Checked != nil && p.Checked.SameChecks(source) {
+		lastCheck = p.CheckedAt // CREATE SOURCE has just looked
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	w := &worker{
