@@ -9,6 +9,7 @@ import (
 	"github.com/plumbline-db/plumbline/internal/objects"
 	"github.com/plumbline-db/plumbline/internal/sql/fn"
 	"github.com/plumbline-db/plumbline/internal/sql/plan"
+	"github.com/plumbline-db/plumbline/internal/sql/types"
 )
 
 // A Module is one feature. Every field is optional.
@@ -19,6 +20,8 @@ type Module struct {
 	Syntax      []command.Syntax
 	Relations   []*plan.Table
 	Functions   func(*fn.Registry)
+	// Names gives a statement the names of the reg* types. One module has it.
+	Names func(*fn.Env) types.Names
 
 	// BeforeCommit ends every transaction, as catalog.Config describes.
 	BeforeCommit func(*catalog.Txn) error

@@ -12,6 +12,7 @@ import (
 	"github.com/plumbline-db/plumbline/internal/sql/builtin"
 	"github.com/plumbline-db/plumbline/internal/sql/fn"
 	"github.com/plumbline-db/plumbline/internal/sql/plan"
+	"github.com/plumbline-db/plumbline/internal/sql/types"
 )
 
 // Features is all that the modules declare, put together.
@@ -20,6 +21,7 @@ type Features struct {
 	Relations   *relation.Set
 	Grammar     *command.Grammar
 	Functions   *fn.Registry
+	Names       func(*fn.Env) types.Names
 
 	modules []module.Module
 	classes objects.Registry
@@ -42,6 +44,9 @@ func assemble(config *Config, files fs.FS) (_ *Features, err error) {
 		f.classes = append(f.classes, m.Classes...)
 		syntax = append(syntax, m.Syntax...)
 		relations = append(relations, m.Relations...)
+		if m.Names != nil {
+			f.Names = m.Names
+		}
 		if m.Functions != nil {
 			m.Functions(f.Functions)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/plumbline-db/plumbline/internal/drift"
 	"github.com/plumbline-db/plumbline/internal/module"
 	"github.com/plumbline-db/plumbline/internal/params"
+	"github.com/plumbline-db/plumbline/internal/pgcatalog"
 	"github.com/plumbline-db/plumbline/internal/rawcatalog"
 	"github.com/plumbline-db/plumbline/internal/roles"
 	"github.com/plumbline-db/plumbline/internal/secrets"
@@ -40,6 +41,7 @@ func listModules(config *Config, vault *secrets.Vault, files fs.FS) ([]module.Mo
 	}
 	return []module.Module{
 		session.Module(),
+		pgcatalog.Module(),
 		roles.Module(),
 		views.Module(),
 		rawcatalog.Module(),

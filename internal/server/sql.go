@@ -15,7 +15,7 @@ import (
 func (s *Server) serveSQL(ctx context.Context, listener net.Listener, certificate *tls.Config) error {
 	s.sessions = session.NewHandler(session.Config{
 		Catalog: s.catalog, Relations: s.features.Relations, Grammar: s.features.Grammar, Functions: s.features.Functions,
-		Hub: s.hub, Parameter: params.Value, Version: buildinfo.Version, TLS: certificate != nil, Limits: s.config.Limits,
+		Names: s.features.Names, Hub: s.hub, Parameter: params.Value, Version: buildinfo.Version, TLS: certificate != nil, Limits: s.config.Limits,
 	})
 	if err := s.runInit(ctx); err != nil {
 		return err

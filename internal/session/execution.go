@@ -95,15 +95,16 @@ func (x *execution) Temporary() *temp.State { return x.names.Temporary }
 
 // NameOf implements types.Names, which few statements need.
 func (x *execution) NameOf(t *types.Type, oid types.OID) (string, bool) {
-	return x.registered().NameOf(t, oid)
+	return x.RegisteredNames().NameOf(t, oid)
 }
 
 // OIDOf implements types.Names.
 func (x *execution) OIDOf(t *types.Type, name string) (types.OID, error) {
-	return x.registered().OIDOf(t, name)
+	return x.RegisteredNames().OIDOf(t, name)
 }
 
-func (x *execution) registered() types.Names {
+// RegisteredNames returns what Config.Names made for this execution.
+func (x *execution) RegisteredNames() types.Names {
 	if x.regNames == nil {
 		x.regNames = x.session.handler.config.Names(&x.env)
 	}

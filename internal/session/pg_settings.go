@@ -47,6 +47,7 @@ func (r *settingRow) bound(n float64) string {
 
 var pgSettings = relation.Table[*settingRow]{
 	Name: "pg_catalog.pg_settings",
+	OID:  12104,
 	Doc:  "This session's settings.",
 	Rows: rowsOf((*execution).settingRows),
 	Columns: []relation.Column[*settingRow]{

@@ -16,6 +16,7 @@ var pidColumn = relation.Of("pid", types.Int4, "The session's id.", func(p *peer
 
 var pgStatActivity = relation.Table[*peer]{
 	Name: "pg_catalog.pg_stat_activity",
+	OID:  12222,
 	Doc:  "The open sessions. What one is doing shows only to its own role and to administrators.",
 	Rows: rowsOf((*execution).peers),
 	Columns: []relation.Column[*peer]{
@@ -80,6 +81,7 @@ func (p *peer) port(ofServer bool) types.Value {
 
 var pgStatSSL = relation.Table[*peer]{
 	Name: "pg_catalog.pg_stat_ssl",
+	OID:  12249,
 	Doc:  "The encryption of the sessions that the role may see.",
 	Rows: rowsOf(func(x *execution) []*peer {
 		return slices.DeleteFunc(x.peers(), func(p *peer) bool { return p.hidden })

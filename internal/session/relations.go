@@ -50,6 +50,7 @@ func listNamed[T any](objects map[string]*T) (list []named[T]) {
 
 var pgPreparedStatements = relation.Table[named[prepared]]{
 	Name: "pg_catalog.pg_prepared_statements",
+	OID:  12095,
 	Doc:  "This session's prepared statements.",
 	Rows: rowsOf(func(x *execution) []named[prepared] { return listNamed(x.session.prepared) }),
 	Columns: []relation.Column[named[prepared]]{
@@ -71,6 +72,7 @@ var pgPreparedStatements = relation.Table[named[prepared]]{
 
 var pgCursors = relation.Table[named[portal]]{
 	Name: "pg_catalog.pg_cursors",
+	OID:  12077,
 	Doc:  "This session's cursors and named portals.",
 	Rows: rowsOf(func(x *execution) []named[portal] { return listNamed(x.session.portals) }),
 	Columns: []relation.Column[named[portal]]{

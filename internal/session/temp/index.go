@@ -51,6 +51,7 @@ func (p *Space) addIndex(env *fn.Env, s *State, table string, index plan.Index, 
 	case len(old.Indexes) >= maxIndexes:
 		return nil, sqlerr.New(sqlerr.ConfigurationLimitExceeded, "a temporary table may have at most %d indexes", maxIndexes)
 	}
+	index.OID = p.takeOIDs(1)
 	r := old.withIndexes(append(slices.Clip(old.Indexes), index))
 	if err := p.reserve(r.size - old.size); err != nil {
 		return nil, err

@@ -194,11 +194,17 @@ func (p *Space) add(s *State, r *relation) (*State, error) {
 			WithDetail("A session may have %d.", p.MaxRelations).WithHint("Drop those that are no longer needed.")
 	}
 	if r.OID == 0 {
-		r.OID = FirstOID + p.created
-		p.created++
+		r.OID = p.takeOIDs(1 + len(r.Columns)) // the rest are for its columns' defaults
 	}
 	r.size = definitionSize(r.Table)
 	return s.with(r), p.reserve(r.size)
+}
+
+// takeOIDs returns the first of n new oids.
+func (p *Space) takeOIDs(n int) types.OID {
+	first := FirstOID + p.created
+	p.created += types.OID(n)
+	return first
 }
 
 // CreateView adds or replaces a view, whose references are looked up in relations.

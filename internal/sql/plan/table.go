@@ -35,6 +35,8 @@ type TableColumn struct {
 
 // An Index says that a Source finds rows quickly by these columns, or by leading ones.
 type Index struct {
+	// OID is set for the index of a temporary table.
+	OID     types.OID
 	Name    string
 	Columns []int
 	Unique  bool

@@ -1,0 +1,1 @@
+SELECT oid, castsource, casttarget FROM pg_cast ORDER BY oid

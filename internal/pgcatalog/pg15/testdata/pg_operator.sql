@@ -1,0 +1,1 @@
+SELECT oid, oprname, oprleft, oprright, oprcanmerge, oprcanhash, oprcom, oprnegate FROM pg_operator ORDER BY oid
