@@ -5,9 +5,9 @@ import "slices"
 // Accept returns the baseline that results from accepting what was observed. With a nil choose, that is everything.
 // Otherwise only the tables that choose picks move; it is asked about a renamed table under both names.
 func Accept(baseline, observed Schema, choose func(TableName) bool) Schema {
-	next := Schema{Instance: baseline.Instance, Positional: observed.Positional, FoldsCase: observed.FoldsCase}
+	next := Schema{Instance: baseline.Instance, Release: baseline.Release, Positional: observed.Positional, FoldsCase: observed.FoldsCase}
 	if choose == nil {
-		next.Instance = observed.Instance
+		next.Instance, next.Release = observed.Instance, observed.Release
 	}
 	pairs := pairTables(baseline, observed)
 	next.Tables = make([]Table, 0, len(pairs))

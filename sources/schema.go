@@ -13,6 +13,9 @@ type Schema struct {
 	// Instance names the system within which the IDs of tables and columns, and publications' entries, hold. Across
 	// two instances, everything is compared by name.
 	Instance string `json:"instance,omitempty"`
+	// Release is the upstream's major version, where upgrading it in place makes a new Instance that keeps the IDs.
+	// It is never a change itself.
+	Release string `json:"release,omitempty"`
 	// Positional says that readers find columns and enum labels by position and not by name.
 	Positional bool `json:"positional,omitempty"`
 	// FoldsCase says that the names of namespaces and tables match in any case.

@@ -155,3 +155,21 @@ func TestAnUnvalidatedEditThatNamesNoTableStalls(t *testing.T) {
 		s.expect("running")
 	})
 }
+
+func TestAnUpgradeInPlaceIsNoChangeAndARestoreIs(t *testing.T) {
+	for _, c := range []struct{ release, idPrefix, want string }{
+		{"18", "1", "running, column_added b"},
+		{"18", "2", "running, upstream_replaced, column_added b"},
+		{"15", "1", "running, upstream_replaced, column_added b"},
+	} {
+		withServer(t, func(s *server) {
+			s.upstream.set(func(u *fakeState) { u.instance, u.release, u.idPrefix = "old", "15", "1" })
+			s.watch("")
+			s.upstream.define("t", "a", "b")
+			s.exec(`ALTER SOURCE s CHECK SCHEMA`)
+			s.upstream.set(func(u *fakeState) { u.instance, u.release, u.idPrefix = "new", c.release, c.idPrefix })
+			s.exec(`ALTER SOURCE s CHECK SCHEMA`, `ALTER SOURCE s CHECK SCHEMA`)
+			s.expect(c.want)
+		})
+	}
+}

@@ -19,6 +19,8 @@ type fake struct {
 
 type fakeState struct {
 	tables map[string][]string // their columns
+	// With an instance, tables have IDs that start with idPrefix, and are published.
+	instance, release, idPrefix string
 	// during runs in each check, after the schema has been read.
 	during    func(context.Context, sources.Request) error
 	followErr error
@@ -64,9 +66,12 @@ func (f *fake) Check(ctx context.Context, request sources.Request) (sources.Sche
 	})
 	defer f.set(func(s *fakeState) { s.running-- })
 	state := f.get()
-	var schema sources.Schema
+	schema := sources.Schema{Instance: state.instance, Release: state.release}
 	for _, name := range slices.Sorted(maps.Keys(state.tables)) {
 		table := sources.Table{TableName: sources.TableName{Namespace: "s", Name: name}}
+		if state.instance != "" {
+			table.ID, table.Publication.Entries = state.idPrefix+name, []string{state.instance}
+		}
 		for _, column := range state.tables[name] {
 			table.Columns = append(table.Columns, sources.Column{Name: column, Type: "text"})
 		}

@@ -25,7 +25,7 @@ type description struct {
 // describe builds the schema from the rows of detailQueries. previous may be nil.
 func describe(selected *selection, rows *results, previous *description, baseline *sources.Schema) (*description, error) {
 	d := &description{
-		schema: sources.Schema{Instance: selected.instance, Tables: make([]sources.Table, len(selected.tables))},
+		schema: sources.Schema{Instance: selected.instance, Release: selected.release, Tables: make([]sources.Table, len(selected.tables))},
 		types:  rows.hash("domains", "labels", "fields"), sums: make(map[uint32]uint64, len(selected.tables)), relations: selected.tables,
 	}
 	rows.addHashes("columns", d.sums)

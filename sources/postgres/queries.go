@@ -18,7 +18,8 @@ const (
 	settingsSQL = `SELECT pg_catalog.set_config('search_path', '', true), pg_catalog.set_config('lock_timeout', '2s', true),
 		pg_catalog.set_config('quote_all_identifiers', 'off', true), pg_catalog.set_config('jit', 'off', true)`
 
-	instanceSQL = `SELECT s.system_identifier, d.oid FROM pg_control_system() s, pg_database d WHERE d.datname = current_database()`
+	instanceSQL = `SELECT s.system_identifier, d.oid, current_setting('server_version_num')::int / 10000
+		FROM pg_control_system() s, pg_database d WHERE d.datname = current_database()`
 
 	// Every partitioned table is listed, because a partition can be published through an ancestor that is out of scope.
 	tablesSQL = `SELECT c.oid, c.relnamespace, n.nspname, c.relname, c.relkind, c.relpersistence, c.relreplident, i.inhparent

@@ -31,6 +31,7 @@ func (r *relation) same(other *relation) bool {
 // A selection is the tables whose columns and keys a check goes on to read.
 type selection struct {
 	instance string
+	release  string
 	tables   []*relation // in order of name
 	oids     []byte      // theirs, as an array
 }
@@ -51,7 +52,7 @@ func readRelations(rows *results) map[uint32]*relation {
 func (c *checker) selectTables(rows *results) (*selection, error) {
 	selected := &selection{}
 	for r := range rows.rows("instance") {
-		selected.instance = "system " + r.text(0) + ", database " + r.text(1)
+		selected.instance, selected.release = "system "+r.text(0)+", database "+r.text(1), r.text(2)
 	}
 	for r := range rows.rows("missing schemas") {
 		if c.baseline == nil {

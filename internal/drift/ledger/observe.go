@@ -17,6 +17,7 @@ func Observe(tx *catalog.Txn, source *Source, fetched sources.Schema) error {
 		}
 		a.baseline, a.scope = source.Scope.Narrow(fetched, nil), source.Scope
 	}
+	a.followUpgrade(fetched)
 	a.observed = source.Scope.Narrow(fetched, &a.baseline)
 	if !sameStored(a.scope, source.Scope) {
 		if err := RequireNamed(a.newlyNamed(source.Scope), fetched); err != nil {
@@ -60,13 +61,10 @@ func (a *account) trackPublications() {
 	}
 	for i := range a.baseline.Tables {
 		old := &a.baseline.Tables[i]
-		j, found := slices.BinarySearchFunc(a.observed.Tables, old.TableName, func(t sources.Table, name sources.TableName) int {
-			return t.Compare(name)
-		})
-		if !found {
+		now := findTable(a.observed.Tables, old.TableName)
+		if now == nil {
 			continue
 		}
-		now := &a.observed.Tables[j]
 		overlaps := len(old.Publication.Entries) == 0 ||
 			slices.ContainsFunc(old.Publication.Entries, func(entry string) bool { return slices.Contains(now.Publication.Entries, entry) })
 		if overlaps && len(now.Publication.Entries) > 0 && old.ID == now.ID {

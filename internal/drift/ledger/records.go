@@ -94,5 +94,5 @@ func headOf(schema sources.Schema) sources.Schema {
 
 // SameHead reports whether two schemas agree in all but their tables.
 func SameHead(a, b sources.Schema) bool {
-	return a.Instance == b.Instance && a.Positional == b.Positional && a.FoldsCase == b.FoldsCase
+	return a.Instance == b.Instance && a.Release == b.Release && a.Positional == b.Positional && a.FoldsCase == b.FoldsCase
 }
