@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
+	"sync"
 
 	"github.com/plumbline-db/plumbline/conformance"
 )
@@ -29,6 +31,9 @@ type Ranges struct {
 	// entries has one more element than there are ranges.
 	entries []rangeEntry
 	byID    idIndex
+	// idOrder is the positions by rising id. It is made when a query first asks for a span of ids.
+	idOrder     []int32
+	idOrderOnce sync.Once
 }
 
 type rangeEntry struct {
@@ -46,6 +51,19 @@ func (r *Ranges) ID(i int) int64 { return r.ids[i] }
 
 // Find returns the position of the range with an id.
 func (r *Ranges) Find(id int64) (int, bool) { return r.byID.find(id) }
+
+// Between returns the positions of the ranges whose ids are from least to most. They must not be changed.
+func (r *Ranges) Between(least, most int64) []int32 {
+	r.idOrderOnce.Do(func() {
+		r.idOrder = make([]int32, len(r.ids))
+		for i := range r.idOrder {
+			r.idOrder[i] = int32(i)
+		}
+		slices.SortFunc(r.idOrder, func(a, b int32) int { return cmp.Compare(r.ids[a], r.ids[b]) })
+	})
+	found := r.idOrder[sort.Search(len(r.idOrder), func(i int) bool { return r.ids[r.idOrder[i]] >= least }):]
+	return found[:sort.Search(len(found), func(i int) bool { return r.ids[found[i]] > most })]
+}
 
 // Span returns a range's keys.
 func (r *Ranges) Span(i int) Span { return Span{Start: r.keys.at(2 * i), End: r.keys.at(2*i + 1)} }

@@ -1,6 +1,8 @@
 package tables
 
 import (
+	"math"
+
 	"github.com/plumbline-db/plumbline/conformance"
 	"github.com/plumbline-db/plumbline/internal/placement/observed"
 	"github.com/plumbline-db/plumbline/internal/relation"
@@ -16,7 +18,7 @@ const (
 )
 
 func ranges() *plan.Table {
-	byID := relation.Index[row]{Columns: []string{"topology", "range_id"}, Unique: true, Find: findRange}
+	byID := relation.Index[row]{Columns: []string{"topology", "range_id"}, Unique: true, Ordered: true, Find: findRanges}
 	return listed("conformance.ranges", "The ranges of each topology's latest report, in key order.",
 		func(e *ledger.Edition) int { return e.System.Ranges.Len() },
 		[]relation.Column[row]{
@@ -37,15 +39,43 @@ func ranges() *plan.Table {
 		}, byID)
 }
 
-func findRange(env *fn.Env, l *plan.Lookup, yield func([]row) error) error {
-	e := editionNamed(relation.Snapshot(env), l.Equal[0].Text())
-	if e == nil {
-		return nil
-	}
-	if i, found := e.System.Ranges.Find(l.Equal[1].Int()); found {
-		return yield([]row{{Edition: e, i: i}})
+func findRanges(env *fn.Env, l *plan.Lookup, yield func([]row) error) error {
+	for _, e := range ledger.Editions.All(relation.Snapshot(env)) {
+		if len(l.Equal) > 0 && e.Topology != l.Equal[0].Text() {
+			continue
+		}
+		if err := findRangesOf(e, l, yield); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+func findRangesOf(e *ledger.Edition, l *plan.Lookup, yield func([]row) error) error {
+	switch ranges := e.System.Ranges; {
+	case len(l.Equal) == 2:
+		if i, found := ranges.Find(l.Equal[1].Int()); found {
+			return yield([]row{{Edition: e, i: i}})
+		}
+		return nil
+	case len(l.Equal) == 0, l.Lower.IsNull() && l.Upper.IsNull():
+		return yieldRows(e, ranges.Len(), yield)
+	default:
+		positions := ranges.Between(boundOr(l.Lower, math.MinInt64), boundOr(l.Upper, math.MaxInt64))
+		return yieldRows(e, len(positions), func(block []row) error {
+			for i := range block {
+				block[i].i = int(positions[block[i].i])
+			}
+			return yield(block)
+		})
+	}
+}
+
+func boundOr(bound types.Value, open int64) int64 {
+	if bound.IsNull() {
+		return open
+	}
+	return bound.Int()
 }
 
 var noStores = types.NewArray(types.Int8, nil)

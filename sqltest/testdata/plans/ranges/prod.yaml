@@ -1,0 +1,43 @@
+version: 1
+stores: [{id: 1, node: 1}]
+ranges:
+  - {id: 37, start: k00, end: k01, voters: [1]}
+  - {id: 74, start: k01, end: k02, voters: [1]}
+  - {id: 10, start: k02, end: k03, voters: [1]}
+  - {id: 47, start: k03, end: k04, voters: [1]}
+  - {id: 84, start: k04, end: k05, voters: [1]}
+  - {id: 20, start: k05, end: k06, voters: [1]}
+  - {id: 57, start: k06, end: k07, voters: [1]}
+  - {id: 94, start: k07, end: k08, voters: [1]}
+  - {id: 30, start: k08, end: k09, voters: [1]}
+  - {id: 67, start: k09, end: k10, voters: [1]}
+  - {id: 3, start: k10, end: k11, voters: [1]}
+  - {id: 40, start: k11, end: k12, voters: [1]}
+  - {id: 77, start: k12, end: k13, voters: [1]}
+  - {id: 13, start: k13, end: k14, voters: [1]}
+  - {id: 50, start: k14, end: k15, voters: [1]}
+  - {id: 87, start: k15, end: k16, voters: [1]}
+  - {id: 23, start: k16, end: k17, voters: [1]}
+  - {id: 60, start: k17, end: k18, voters: [1]}
+  - {id: 97, start: k18, end: k19, voters: [1]}
+  - {id: 33, start: k19, end: k20, voters: [1]}
+  - {id: 70, start: k20, end: k21, voters: [1]}
+  - {id: 6, start: k21, end: k22, voters: [1]}
+  - {id: 43, start: k22, end: k23, voters: [1]}
+  - {id: 80, start: k23, end: k24, voters: [1]}
+  - {id: 16, start: k24, end: k25, voters: [1]}
+  - {id: 53, start: k25, end: k26, voters: [1]}
+  - {id: 90, start: k26, end: k27, voters: [1]}
+  - {id: 26, start: k27, end: k28, voters: [1]}
+  - {id: 63, start: k28, end: k29, voters: [1]}
+  - {id: 100, start: k29, end: k30, voters: [1]}
+  - {id: 36, start: k30, end: k31, voters: [1]}
+  - {id: 73, start: k31, end: k32, voters: [1]}
+  - {id: 9, start: k32, end: k33, voters: [1]}
+  - {id: 46, start: k33, end: k34, voters: [1]}
+  - {id: 83, start: k34, end: k35, voters: [1]}
+  - {id: 19, start: k35, end: k36, voters: [1]}
+  - {id: 56, start: k36, end: k37, voters: [1]}
+  - {id: 93, start: k37, end: k38, voters: [1]}
+  - {id: 29, start: k38, end: k39, voters: [1]}
+  - {id: 66, start: k39, end: k40, voters: [1]}
