@@ -1,4 +1,5 @@
 SERVERS := bash internal/testserver/servers.sh
+CLIENTS := bash sqltest/testdata/clients/install.sh
 
 # Extra flags for go test, such as TESTFLAGS=-race, and for `plumbline serve`.
 TESTFLAGS ?=
@@ -8,7 +9,7 @@ ARGS ?=
 VERSIONS ?= 15:8.0 18:8.4 18:9 15:mariadb
 PACKAGES ?= ./...
 
-.PHONY: generate build run test test-servers test-versions lint
+.PHONY: generate build run test test-servers test-clients test-versions lint
 
 build:
 	go build -o bin/plumbline ./cmd/plumbline
@@ -21,11 +22,18 @@ generate:
 	go test ./cmd/plumbline/app -rewrite
 
 test: test-servers
+	@$(CLIENTS) debian
 	go test -timeout 20m $(TESTFLAGS) $(PACKAGES)
 
 test-servers:
 	@$(SERVERS) install postgres $(PLUMBLINE_TEST_POSTGRES)
 	@$(SERVERS) install mysql $(PLUMBLINE_TEST_MYSQL)
+
+# Adds Superset and the newest psql and Python drivers to the clients that `make test` drives.
+test-clients: test-servers
+	@$(CLIENTS) debian
+	@$(CLIENTS) newest
+	go test -timeout 20m $(TESTFLAGS) ./sqltest/clienttest -newest
 
 # A version that cannot be installed is a failure here, never a skip.
 test-versions:

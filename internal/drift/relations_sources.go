@@ -65,7 +65,7 @@ func (f *feature) sourcesTable() relation.Table[entity] {
 }
 
 func statisticsTable() relation.Table[entity] {
-	return entityTable("mz_internal.mz_source_statistics_raw", "The rows behind mz_source_statistics.", true,
+	return entityTable("mz_internal.mz_raw_source_statistics", "The rows behind mz_source_statistics.", true,
 		relation.Text("id", "The id of the source or subsource; see mz_sources.", entity.id),
 		relation.OptionalText("replica_id", "The replica that runs its checks; NULL while it is paused.",
 			func(e entity) string { return e.view.ReplicaID }),
@@ -96,7 +96,7 @@ func statisticsView(raw *plan.Table) *plan.Table {
 		"Whether the schema of each source and subsource is outdated, and what FOLLOW has seen of its stream.",
 		`SELECT id, replica_id, messages_received, bytes_received, updates_committed, offset_known, offset_committed,
 	schema_outdated, schema_checked_at, schema_fingerprint
-FROM mz_internal.mz_source_statistics_raw`, columns...)
+FROM mz_internal.mz_raw_source_statistics`, columns...)
 }
 
 func (e entity) outdated() types.Value {
