@@ -19,6 +19,7 @@ func (d declarer) absentFeatures() {
 		{"pg_get_statisticsobjdef_expressions(oid) text[]", "statistics objects"},
 		{"pg_get_function_sqlbody(oid) text", "functions written in SQL"},
 		{"pg_get_replica_identity_index(regclass) regclass", "replica identities"},
+		{"shobj_description(oid, name) text", "comments on databases, roles or tablespaces"},
 		{"pg_sequence_last_value(regclass) int8", "sequences"},
 	} {
 		d.constant(f[0], "NULL: there are no "+f[1], types.Null)

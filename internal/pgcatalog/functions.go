@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/plumbline-db/plumbline/internal/sql/fn"
-	"github.com/plumbline-db/plumbline/internal/sql/plan"
 	"github.com/plumbline-db/plumbline/internal/sql/types"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 )
@@ -49,19 +48,19 @@ func (d declarer) constant(signature, doc string, value types.Value) *fn.Functio
 }
 
 // find returns the row of a catalog that has a value for each column of its first key, or nil.
-func (s *scope) find(catalog string, key ...types.Value) (found fields) {
+func (s *scope) find(catalog string, key ...types.Value) row {
 	table, _ := s.names.Builtin.Table(systemSchema, catalog)
-	if len(table.Indexes) == 0 {
+	source := table.Source.(*source)
+	if len(source.keys) == 0 {
 		return nil
 	}
-	_ = table.Source.Scan(s.env, &plan.Lookup{Equal: key}, func(b plan.Block) error { // only this could fail
-		found = fields{}
-		for i, value := range b.(*block).rows[0] {
-			found[table.Columns[i].Name] = value
+	wanted := source.keyOf(0, func(n, _ int) types.Value { return key[n] })
+	for _, l := range s.layers() {
+		if rows := source.rowsIn(l).indexes[0][wanted]; len(rows) > 0 {
+			return rows[0]
 		}
-		return nil
-	})
-	return found
+	}
+	return nil
 }
 
 // notFound are the errors of a name that is well formed, but is no object's.
@@ -112,7 +111,10 @@ func (d declarer) lookups() {
 
 func (d declarer) comments() {
 	comment := func(s *scope, oid, catalog, column types.Value) types.Value {
-		return s.find("pg_description", oid, catalog, column)["description"]
+		if found := s.find("pg_description", oid, catalog, column); found != nil {
+			return found[position(shapeOf("pg_description"), "description")]
+		}
+		return types.Null
 	}
 	inCatalog := func(s *scope, args []types.Value) types.Value {
 		if shape := shapeOf(args[1].Text()); shape != nil {
@@ -121,9 +123,6 @@ func (d declarer) comments() {
 		return types.Null
 	}
 	d.scalar("obj_description(oid, name) text", "the comment on an object of that catalog", inCatalog)
-	d.scalar("shobj_description(oid, name) text", "the comment on a database, role or tablespace", func(s *scope, args []types.Value) types.Value {
-		return s.find("pg_shdescription", args[0])["description"]
-	})
 	d.scalar("obj_description(oid) text", "the comment on an object of any catalog", func(s *scope, args []types.Value) types.Value {
 		for _, catalog := range []string{"pg_class", "pg_proc", "pg_operator"} {
 			if found := comment(s, args[0], catalogOID(catalog), number(0)); !found.IsNull() {

@@ -8,6 +8,7 @@ import (
 	"github.com/plumbline-db/plumbline/internal/pgcatalog/pg15"
 	"github.com/plumbline-db/plumbline/internal/roles"
 	"github.com/plumbline-db/plumbline/internal/session/temp"
+	"github.com/plumbline-db/plumbline/internal/sql/fn"
 	"github.com/plumbline-db/plumbline/internal/sql/plan"
 	"github.com/plumbline-db/plumbline/internal/sql/types"
 	"github.com/plumbline-db/plumbline/internal/views"
@@ -47,7 +48,9 @@ type layer struct {
 	byOID      map[types.OID]*class
 	byName     map[[2]string]*class
 
-	rows sync.Map // *source to *rowSet
+	// memory is set in a layer that lasts for one statement, whose rows count against its budget.
+	memory *fn.Budget
+	rows   sync.Map // *source to *rowSet
 }
 
 // A class is a row of pg_class: a table, a view, or an index of a table.

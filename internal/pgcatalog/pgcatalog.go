@@ -103,7 +103,7 @@ func (s *scope) layers() []*layer {
 	s.seen, s.temporary = []*layer{s.builtin, shared.layer}, s.names.Temporary
 	if s.temporary.Len() > 0 {
 		own := s.builtin.above(s.temporary.All(), s.names.Role.OID())
-		own.schemas = []string{temp.Schema}
+		own.schemas, own.memory = []string{temp.Schema}, s.env.Memory
 		s.seen = append(s.seen, own)
 	}
 	return s.seen

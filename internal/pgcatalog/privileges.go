@@ -18,7 +18,7 @@ import (
 type guarded struct {
 	function   string
 	privileges string
-	// named resolves an object's name, which has the type nameType, or text.
+	// named resolves an object's name, whose type is nameType, or text if that is nil.
 	named    func(s *scope, name string) (types.OID, error)
 	nameType *types.Type
 	// holds returns NULL if no object has the OID.

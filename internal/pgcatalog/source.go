@@ -67,6 +67,7 @@ type rowSet struct {
 	once    sync.Once
 	rows    []row
 	indexes []map[indexKey][]row
+	err     error // the rows did not fit in the layer's budget
 }
 
 type row []types.Value
@@ -96,7 +97,7 @@ func (s *source) rowsIn(l *layer) *rowSet {
 	}
 	set := cached.(*rowSet)
 	set.once.Do(func() {
-		set.rows = s.derive(l)
+		set.rows, set.err = s.derive(l)
 		for i := range s.table.Indexes {
 			index := map[indexKey][]row{}
 			for _, r := range set.rows {
@@ -109,7 +110,7 @@ func (s *source) rowsIn(l *layer) *rowSet {
 	return set
 }
 
-func (s *source) derive(l *layer) (rows []row) {
+func (s *source) derive(l *layer) (rows []row, err error) {
 	if s.builtin != nil && l.service != nil {
 		rows = appendRows(rows, s.shape, s.builtin(l.service.routines()))
 	}
@@ -117,9 +118,15 @@ func (s *source) derive(l *layer) (rows []row) {
 		rows = appendRows(rows, s.shape, s.perLayer(l))
 	}
 	for i := 0; s.perClass != nil && i < len(l.classes); i++ {
-		rows = appendRows(rows, s.shape, s.perClass(l.classes[i]))
+		more := s.perClass(l.classes[i])
+		if l.memory != nil {
+			if err := l.memory.Reserve(int64(len(more)*len(s.shape.Columns)) * types.Null.Size()); err != nil {
+				return nil, err
+			}
+		}
+		rows = appendRows(rows, s.shape, more)
 	}
-	return rows
+	return rows, nil
 }
 
 // Scan implements plan.Source.
@@ -137,6 +144,9 @@ func (s *source) Scan(env *fn.Env, lookup *plan.Lookup, yield func(plan.Block) e
 			continue
 		}
 		set := s.rowsIn(l)
+		if set.err != nil {
+			return set.err
+		}
 		rows := set.rows
 		if lookup != nil {
 			rows = set.indexes[lookup.Index][key]

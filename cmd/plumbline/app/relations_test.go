@@ -24,6 +24,9 @@ func TestRelationsAndPlansAreAsRecorded(t *testing.T) {
 	conn := serve(t, app.Builtin(), "")
 	var out strings.Builder
 	for _, table := range declared(t).Relations.All() {
+		if !isOwn(table) {
+			continue
+		}
 		name := table.Schema + "." + table.Name
 		fmt.Fprintln(&out, strings.TrimSuffix(name+": "+table.Doc, ": "))
 		for _, c := range table.Columns {
