@@ -14,6 +14,7 @@ import (
 
 	"github.com/plumbline-db/plumbline/internal/buildinfo"
 	"github.com/plumbline-db/plumbline/internal/server"
+	"github.com/plumbline-db/plumbline/internal/terminal"
 	"github.com/plumbline-db/plumbline/migrations"
 )
 
@@ -23,8 +24,11 @@ const (
 	exitFailure  = 2 // it could not run
 )
 
-// errFindings ends a command that has already printed its findings.
-var errFindings = errors.New("findings")
+// These end a command that has already printed its findings, or why it could not run.
+var (
+	errFindings = errors.New("findings")
+	errReported = errors.New("failure")
+)
 
 // Run runs a command line, without the program's name, and returns its exit code. A server stops when ctx ends.
 func Run(ctx context.Context, args []string, plugins server.Plugins, stdout, stderr io.Writer) int {
@@ -37,8 +41,10 @@ func Run(ctx context.Context, args []string, plugins server.Plugins, stdout, std
 		return 0
 	case errors.Is(err, errFindings):
 		return exitFindings
+	case errors.Is(err, errReported):
+		return exitFailure
 	default:
-		_, _ = fmt.Fprintln(stderr, "plumbline:", err)
+		_, _ = fmt.Fprintln(stderr, "plumbline:", terminal.Lines(err.Error()))
 		return exitFailure
 	}
 }
@@ -50,6 +56,8 @@ func Root(plugins server.Plugins) *cobra.Command {
 		Short: "Tells you, in SQL, where your data infrastructure differs from what you declared",
 		Long: "Plumbline tells you, in SQL, where your data infrastructure differs from what you declared.\n\n" +
 			"Every flag is also an environment variable: --data-dir is PLUMBLINE_DATA_DIR. The flag wins.",
+		Example: "  plumbline serve --init sources.sql\n  plumbline sql -c 'SHOW SOURCES'\n  plumbline check\n" +
+			"  source <(plumbline completion bash)",
 		SilenceUsage: true, SilenceErrors: true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return readEnvironment(cmd.Flags()) },
 	}
@@ -57,6 +65,10 @@ func Root(plugins server.Plugins) *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(serveCommand(plugins), sltCommand(), versionCommand())
+	root.AddCommand(sqlCommand(), checkCommand(plugins), backupCommand(), restoreCommand())
+	for _, cmd := range root.Commands() {
+		addCompletions(cmd)
+	}
 	return root
 }
 
@@ -65,11 +77,12 @@ func Variable(flag string) string {
 	return "PLUMBLINE_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
 }
 
+// readEnvironment leaves Changed alone, so that a command can tell what was typed.
 func readEnvironment(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		value := os.Getenv(Variable(flag.Name))
-		if value != "" && !flag.Changed && flags.Set(flag.Name, value) != nil {
-			err = fmt.Errorf("%s is not a valid %s", Variable(flag.Name), flag.Value.Type())
+		if value != "" && !flag.Changed && flag.Value.Set(value) != nil {
+			err = fmt.Errorf("%s is not a valid %s; see --%s in --help", Variable(flag.Name), flag.Value.Type(), flag.Name)
 		}
 	})
 	return err

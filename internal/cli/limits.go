@@ -27,6 +27,10 @@ func addLimitFlags(cmd *cobra.Command, config *server.Config) {
 	flags.Var((*positiveCount)(&limits.PreparedStatements), "max-prepared-statements", "the most prepared statements in a session")
 	flags.Var((*positiveCount)(&limits.Cursors), "max-cursors", "the most cursors in a session")
 	flags.Var((*positiveCount)(&limits.TemporaryTables), "max-temporary-tables", "the most temporary tables and views in a session")
+	config.MessageSize = 16 << 20
+	flags.Var((*byteSize)(&config.MessageSize), "max-message-size", "the size of one message from a client, such as a statement")
+	addDepthLimitFlags(cmd)
+	addUpstreamLimitFlags(cmd)
 }
 
 type positiveCount int

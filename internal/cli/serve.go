@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"log/slog"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -14,6 +13,7 @@ const defaultListen = "127.0.0.1:7432"
 
 func serveCommand(plugins server.Plugins) *cobra.Command {
 	config := server.Config{Plugins: plugins}
+	var logs *logOptions
 	cmd := &cobra.Command{
 		Use: "serve", Short: "Run the server", Args: cobra.NoArgs,
 		Long: "Run the server. The database and the first administrator are both called plumbline.\n\n" +
@@ -22,14 +22,19 @@ func serveCommand(plugins server.Plugins) *cobra.Command {
 		Example: "  plumbline serve\n  PLUMBLINE_PASSWORD=... plumbline serve --listen :7432 --data-dir /var/lib/plumbline --init sources.sql",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			config.Password = os.Getenv("PLUMBLINE_PASSWORD")
-			config.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
-			return serve(cmd, config)
+			config.Log = logs.install(cmd.ErrOrStderr())
+			err := serve(cmd, config)
+			if err != nil && logs.format == "json" {
+				config.Log.Error("the server failed", "error", err)
+				return errReported
+			}
+			return err
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&config.Listen, "listen", defaultListen, "the `address` for PostgreSQL clients")
 	flags.StringVar(&config.HTTP, "http", "127.0.0.1:7480", "the `address` for HTTP, or off")
-	flags.StringVar(&config.DataDir, "data-dir", "./plumbline-data", "the `folder` of the catalog and the secrets' key")
+	addDataDirFlag(cmd, &config.DataDir)
 	flags.StringVar(&config.FilesDir, "files-dir", ".", "the only `folder` that statements may read files from")
 	flags.StringVar(&config.Init, "init", "", "a `file` of statements to run at each start")
 	flags.StringVar(&config.Parameters, "parameters", "", "a rules `file`, or the URL of an OFREP flag service")
@@ -38,6 +43,7 @@ func serveCommand(plugins server.Plugins) *cobra.Command {
 	flags.StringVar(&config.TLSCert, "tls-cert", "", "a PEM `file` with the certificate for both ports")
 	flags.StringVar(&config.TLSKey, "tls-key", "", "a PEM `file` with its private key")
 	addLimitFlags(cmd, &config)
+	logs = addLogFlags(cmd)
 	return cmd
 }
 
@@ -46,7 +52,11 @@ func serve(cmd *cobra.Command, config server.Config) error {
 	if err != nil {
 		return err
 	}
-	config.Log.Info("ready", "version", buildinfo.Version, "listen", s.SQLAddr(), "http", s.HTTPAddr())
+	web := "off"
+	if s.HTTPAddr() != nil {
+		web = s.HTTPAddr().String()
+	}
+	config.Log.Info("ready", "version", buildinfo.Version, "listen", s.SQLAddr().String(), "http", web)
 	<-cmd.Context().Done()
 	config.Log.Info("stopping")
 	return s.Stop()

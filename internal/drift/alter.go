@@ -54,6 +54,10 @@ func (f *feature) checkSchema(s subject) *command.Statement {
 		if source == nil {
 			return err
 		}
+		if c.Offline {
+			c.Noticef(`source "%s" will be checked once the server has started`, source.Name)
+			return nil
+		}
 		return f.scheduler.Check(c, c.Catalog, source)
 	}}
 }

@@ -21,7 +21,7 @@ var (
 // It opens the folder anew each time, so the folder itself may be replaced.
 type Folder struct{ dir, dataDir string }
 
-// NewFolder fails unless both folders exist.
+// NewFolder fails unless both folders exist. dataDir is "" where there is none.
 func NewFolder(dir, dataDir string) (*Folder, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
@@ -30,7 +30,9 @@ func NewFolder(dir, dataDir string) (*Folder, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("--files-dir %s is not a folder", dir)
 	}
-	dataDir, err = realPath(dataDir)
+	if dataDir != "" {
+		dataDir, err = realPath(dataDir)
+	}
 	return &Folder{dir, dataDir}, err
 }
 
@@ -77,6 +79,9 @@ func (f *Folder) admit(name string, file *os.File) error {
 	}
 	if !info.Mode().IsRegular() {
 		return errNotRegular
+	}
+	if f.dataDir == "" {
+		return nil
 	}
 	if path, err := realPath(filepath.Join(f.dir, name)); err == nil {
 		if relative, err := filepath.Rel(f.dataDir, path); err == nil && filepath.IsLocal(relative) {

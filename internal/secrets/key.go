@@ -30,8 +30,8 @@ var ErrNoKey = errors.New("the secrets' key is missing")
 
 // A Key encrypts secrets with AES-256-GCM.
 type Key struct {
-	aead cipher.AEAD
-	mac  []byte
+	aead          cipher.AEAD
+	mac, material []byte
 }
 
 // ReadKey returns the key of a data folder.
@@ -49,6 +49,11 @@ func ReadKey(dir string) (*Key, error) {
 	case info.Mode().Perm()&0o077 != 0:
 		return nil, fmt.Errorf("%s is open to other users; run chmod 600 on it", path)
 	}
+	return ReadKeyFile(path)
+}
+
+// ReadKeyFile returns the key in a file that is kept anywhere.
+func ReadKeyFile(path string) (*Key, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -58,16 +63,34 @@ func ReadKey(dir string) (*Key, error) {
 
 // CreateKey writes a new key into a data folder that has none.
 func CreateKey(dir string) (*Key, error) {
+	key, err := RandomKey()
+	if err != nil {
+		return nil, err
+	}
+	return key, key.Install(dir)
+}
+
+// RandomKey returns a new key that is stored nowhere.
+func RandomKey() (*Key, error) {
 	material := make([]byte, keySize)
 	_, _ = rand.Read(material) // never fails
-	err := atomicfile.Create(filepath.Join(dir, KeyFileName), func(file *os.File) error {
-		_, err := fmt.Fprintf(file, "%x\n", material)
+	return newKey(material)
+}
+
+// Install writes the key into a data folder. It fails if the folder has another.
+func (k *Key) Install(dir string) error {
+	path := filepath.Join(dir, KeyFileName)
+	if present, err := ReadKeyFile(path); err == nil && hmac.Equal(present.material, k.material) {
+		return nil
+	}
+	err := atomicfile.Create(path, func(file *os.File) error {
+		_, err := fmt.Fprintf(file, "%x\n", k.material)
 		return err
 	})
 	if err != nil {
-		return nil, fmt.Errorf("writing the secrets' key: %w", err)
+		return fmt.Errorf("writing the secrets' key: %w", err)
 	}
-	return newKey(material)
+	return nil
 }
 
 func parseKey(text, origin string) (*Key, error) {
@@ -84,7 +107,7 @@ func newKey(material []byte) (*Key, error) {
 		return nil, err
 	}
 	aead, err := cipher.NewGCMWithRandomNonce(block)
-	return &Key{aead, derive(material, "digests")}, err
+	return &Key{aead, derive(material, "digests"), material}, err
 }
 
 func derive(key []byte, text string) []byte {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/plumbline-db/plumbline/catalog"
 	"github.com/plumbline-db/plumbline/internal/module"
@@ -34,21 +35,31 @@ type Vault struct{ *Key }
 // Unlock finds the data folder's key, and checks that it opens every stored secret. It makes a key where there is
 // none and nothing needs one.
 func (v *Vault) Unlock(r catalog.Reader, dir string) (err error) {
-	var sealed []*Secret
-	for _, secret := range Kind.All(r) {
-		if secret.Variable == "" {
-			sealed = append(sealed, secret)
-		}
-	}
-	if v.Key, err = ReadKey(dir); errors.Is(err, ErrNoKey) && len(sealed) == 0 {
+	if v.Key, err = ReadKey(dir); errors.Is(err, ErrNoKey) && !NeedKey(r) {
 		v.Key, err = CreateKey(dir)
 	}
 	if err != nil {
 		return err
 	}
-	for _, secret := range sealed {
-		if _, err := v.Reveal(secret); err != nil {
-			return fmt.Errorf("%w: give the key that it was stored under, in %s or %s", err, KeyFileName, KeyVariable)
+	if err := v.Opens(r); err != nil {
+		return fmt.Errorf("%w: give the key that it was stored under, in %s or %s", err, KeyFileName, KeyVariable)
+	}
+	return nil
+}
+
+// NeedKey reports whether any secret is kept in the catalog.
+func NeedKey(r catalog.Reader) bool {
+	return slices.ContainsFunc(Kind.All(r), func(s *Secret) bool { return s.Variable == "" })
+}
+
+// Opens fails unless the key opens every secret that is kept in the catalog.
+func (k *Key) Opens(r catalog.Reader) error {
+	for _, secret := range Kind.All(r) {
+		if secret.Variable != "" {
+			continue
+		}
+		if _, err := (&Vault{k}).Reveal(secret); err != nil {
+			return err
 		}
 	}
 	return nil

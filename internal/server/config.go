@@ -32,6 +32,7 @@ type Config struct {
 	// A zero limit or timeout is the default one.
 	Limits                    session.Limits
 	AuthTimeout, WriteTimeout time.Duration
+	MessageSize               int64
 
 	Plugins Plugins
 	Log     *slog.Logger

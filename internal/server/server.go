@@ -52,6 +52,7 @@ func (s *Server) start(ctx context.Context) error {
 	if err := s.openCatalog(); err != nil {
 		return err
 	}
+	s.serveBackups()
 	sql, err := s.listen("--listen", s.config.Listen)
 	if err != nil {
 		return err
@@ -115,7 +116,7 @@ func (s *Server) listen(flag, address string) (net.Listener, error) {
 	return listener, nil
 }
 
-func (s *Server) startModules(ctx context.Context) error {
+func (s *Server) prepareModules(ctx context.Context) error {
 	for _, m := range s.features.modules {
 		if m.Start == nil {
 			continue
@@ -123,6 +124,13 @@ func (s *Server) startModules(ctx context.Context) error {
 		if err := m.Start(ctx, s.catalog); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+func (s *Server) startModules(ctx context.Context) error {
+	if err := s.prepareModules(ctx); err != nil {
+		return err
 	}
 	running, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var loops sync.WaitGroup

@@ -13,15 +13,12 @@ import (
 
 // serveSQL runs --init first, so that no client sees half of it.
 func (s *Server) serveSQL(ctx context.Context, listener net.Listener, certificate *tls.Config) error {
-	s.sessions = session.NewHandler(session.Config{
-		Catalog: s.catalog, Relations: s.features.Relations, Grammar: s.features.Grammar, Functions: s.features.Functions,
-		Names: s.features.Names, Hub: s.hub, Parameter: params.Value, Version: buildinfo.Version, TLS: certificate != nil, Limits: s.config.Limits,
-	})
+	s.openSessions(certificate != nil)
 	if err := s.runInit(ctx); err != nil {
 		return err
 	}
 	wire := pgwire.NewServer(s.sessions, pgwire.Config{
-		TLS: certificate, Logger: s.config.Log,
+		TLS: certificate, Logger: s.config.Log, MaxMessageSize: int(min(s.config.MessageSize, 1<<30)),
 		MaxConnections: s.config.Limits.Connections, AuthTimeout: s.config.AuthTimeout, WriteTimeout: s.config.WriteTimeout,
 	})
 	s.sqlAddr = listener.Addr()
@@ -33,4 +30,11 @@ func (s *Server) serveSQL(ctx context.Context, listener net.Listener, certificat
 		return nil
 	})
 	return nil
+}
+
+func (s *Server) openSessions(offersTLS bool) {
+	s.sessions = session.NewHandler(session.Config{
+		Catalog: s.catalog, Relations: s.features.Relations, Grammar: s.features.Grammar, Functions: s.features.Functions,
+		Names: s.features.Names, Hub: s.hub, Parameter: params.Value, Version: buildinfo.Version, TLS: offersTLS, Limits: s.config.Limits,
+	})
 }

@@ -50,6 +50,21 @@ func Open(dir string, log *slog.Logger) (*Store, error) {
 	return s, nil
 }
 
+// OpenReadOnly verifies a catalog file of any known format, and opens it for Load and WriteTo. No server can open the
+// file until Close.
+func OpenReadOnly(path string) (*Store, error) {
+	if _, err := Verify(path); err != nil {
+		return nil, err
+	}
+	db, err := bbolt.Open(path, 0, &bbolt.Options{ReadOnly: true, Timeout: lockWait})
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		return nil, inUse(path)
+	} else if err != nil {
+		return nil, fmt.Errorf("opening %s: %w", path, err)
+	}
+	return &Store{db}, nil
+}
+
 // Create makes a catalog file of the given format, whole or not at all. fill, if not nil, adds records.
 func Create(path string, version int, fill func(migrations.Tx) error) error {
 	return atomicfile.Create(path, func(file *os.File) error {

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/plumbline-db/plumbline/catalog"
@@ -56,6 +58,7 @@ func (s *service) observe(ctx context.Context, r catalog.Reader, t *ledger.Topol
 func ask(ctx context.Context, provider conformance.Provider, target conformance.Target) (o *conformance.Observation, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
+			slog.Error("a provider panicked", "panic", fmt.Sprint(cause), "stack", string(debug.Stack()))
 			err = sqlerr.New(sqlerr.InternalError, "the provider panicked: %v", cause)
 		}
 	}()

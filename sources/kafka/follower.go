@@ -11,6 +11,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/plumbline-db/plumbline/internal/upstream/kafkadial"
+	"github.com/plumbline-db/plumbline/internal/upstream/limit"
 	"github.com/plumbline-db/plumbline/sources"
 )
 
@@ -25,7 +26,8 @@ const (
 // Follow reads partitions directly. It joins no group and commits no offset, so the cluster keeps nothing for it.
 func (c *checker) Follow(ctx context.Context, report func(sources.Event)) error {
 	client, err := kafkadial.NewClient(c.connection,
-		kgo.ConsumeResetOffset(kgo.NewOffset().AtEnd()), kgo.FetchMaxBytes(fetchSize), kgo.MetadataMinAge(time.Second),
+		kgo.ConsumeResetOffset(kgo.NewOffset().AtEnd()), kgo.MetadataMinAge(time.Second),
+		kgo.FetchMaxBytes(int32(min(fetchSize, limit.Reply.Load()/2))),
 		kgo.KeepControlRecords()) // or a transaction's marker would leave the position short of the end
 	if err != nil {
 		return err

@@ -6,15 +6,15 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/plumbline-db/plumbline/internal/upstream/limit"
 	"github.com/plumbline-db/plumbline/internal/upstream/registry"
 	"github.com/plumbline-db/plumbline/sources"
 	"github.com/plumbline-db/plumbline/sources/kafka/internal/fields"
 )
 
 const (
-	// maxReferences and maxText bound all that one schema uses, however indirectly.
+	// maxReferences, and the size of a reply, bound all that one schema uses, however indirectly.
 	maxReferences = 200
-	maxText       = registry.MaxReply
 
 	latest = 0
 )
@@ -115,7 +115,7 @@ func (g *gathering) gather(ctx context.Context, user question, schema registry.S
 		if g.visited[reference] {
 			continue
 		}
-		if len(g.visited) == maxReferences || g.size > maxText {
+		if maxText := int(limit.RegistryReply.Load()); len(g.visited) == maxReferences || g.size > maxText {
 			g.flaw = fmt.Sprintf("it refers to more than %d schemas, or %d MiB of them", maxReferences, maxText>>20)
 			return nil
 		}

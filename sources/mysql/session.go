@@ -10,6 +10,8 @@ import (
 
 	"github.com/go-mysql-org/go-mysql/client"
 	gomysql "github.com/go-mysql-org/go-mysql/mysql"
+
+	"github.com/plumbline-db/plumbline/internal/upstream/limit"
 )
 
 const (
@@ -27,7 +29,7 @@ var errGarbled = errors.New("the server's answer is not in MySQL's protocol")
 // A session is one login. The library takes no context, so a session is cancelled by closing its socket.
 type session struct {
 	conn    *client.Conn
-	socket  net.Conn
+	socket  *limit.Conn
 	tls     *tls.Config // nil in plain text
 	mariaDB bool
 	// grants are those that the session logged in with. It keeps some of them whatever is granted or revoked later.
@@ -46,10 +48,11 @@ func (s *server) connect(ctx context.Context) (*session, error) {
 }
 
 func (s *server) login(ctx context.Context, config *tls.Config) (*session, error) {
-	socket, err := new(net.Dialer).DialContext(ctx, "tcp", s.address)
+	plain, err := new(net.Dialer).DialContext(ctx, "tcp", s.address)
 	if err != nil {
 		return nil, err
 	}
+	socket := limit.Bound(plain)
 	opened := &session{socket: socket, tls: config}
 	dialed := func(ctx context.Context, _, _ string) (net.Conn, error) { return socket, ctx.Err() }
 	err = opened.do(ctx, func() (err error) {
@@ -84,6 +87,9 @@ func (s *session) do(ctx context.Context, work func() error) (err error) {
 	defer func() {
 		if recover() != nil { // the library indexes into packets without looking at their length
 			err = errGarbled
+		}
+		if s.socket.Exceeded() {
+			err = limit.ReplyError()
 		}
 		if !stop() {
 			err = ctx.Err()

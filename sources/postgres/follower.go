@@ -20,7 +20,7 @@ const closeTimeout = time.Second
 
 // Follow reads the publication through a temporary slot, which the server drops when the session ends in any way.
 func (c *checker) Follow(ctx context.Context, report func(sources.Event)) error {
-	config, err := pgdial.Config(c.source.Connection)
+	config, err := pgdial.StreamConfig(c.source.Connection)
 	if err != nil {
 		return err
 	}

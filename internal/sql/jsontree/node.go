@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
@@ -31,9 +32,19 @@ func (k Kind) String() string {
 // MaxDepth bounds nesting, so that no walk of a tree can exhaust the stack.
 const MaxDepth = 10_000
 
-// ErrTooDeep reports nesting beyond MaxDepth.
-var ErrTooDeep = sqlerr.New(sqlerr.StatementTooComplex, "JSON is nested too deeply").
-	WithDetail("Arrays and objects may nest %d levels deep.", MaxDepth)
+// DepthLimit is the depth that this process allows, at most MaxDepth.
+var DepthLimit = new(atomic.Int64)
+
+func init() { DepthLimit.Store(MaxDepth) }
+
+// CheckDepth refuses nesting beyond DepthLimit.
+func CheckDepth(depth int) error {
+	if int64(depth) <= DepthLimit.Load() {
+		return nil
+	}
+	return sqlerr.New(sqlerr.StatementTooComplex, "JSON is nested too deeply").
+		WithDetail("Arrays and objects may nest %d levels deep.", DepthLimit.Load())
+}
 
 // A Node is an immutable JSON value. Trees share nodes freely.
 //

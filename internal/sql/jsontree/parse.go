@@ -115,8 +115,8 @@ func (p *parser) scalar() (*Node, error) {
 
 // container stops at the closing bracket.
 func (p *parser) container(kind Kind, closing byte, depth int) (*Node, error) {
-	if depth > MaxDepth {
-		return nil, ErrTooDeep
+	if err := CheckDepth(depth); err != nil {
+		return nil, err
 	}
 	if err := p.next(); err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"strings"
+	"sync/atomic"
 
 	"github.com/plumbline-db/plumbline/internal/sql/lex"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
@@ -11,16 +12,21 @@ import (
 // check, and overflows a thread's stack at about six times this.
 const MaxDepth = 4000
 
+// DepthLimit is the depth that this process allows, at most MaxDepth.
+var DepthLimit = new(atomic.Int64)
+
+func init() { DepthLimit.Store(MaxDepth) }
+
 func tooDeep() error {
 	return sqlerr.New(sqlerr.StatementTooComplex, "statement is nested too deeply").
-		WithDetail("An expression, or a chain of joins or set operations, may be at most %d tokens deep.", MaxDepth).
+		WithDetail("An expression, or a chain of joins or set operations, may be at most %d tokens deep.", DepthLimit.Load()).
 		WithHint("Split the statement, or use IN, ANY or VALUES in place of a long chain.")
 }
 
 // screen reads text once, before the C parser does.
 func screen(text string) error {
 	depth, err := measure(text)
-	if depth > MaxDepth {
+	if int64(depth) > DepthLimit.Load() {
 		return tooDeep()
 	}
 	return err

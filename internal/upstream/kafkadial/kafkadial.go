@@ -16,6 +16,7 @@ import (
 	"github.com/twmb/franz-go/pkg/sasl/scram"
 
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
+	"github.com/plumbline-db/plumbline/internal/upstream/limit"
 	"github.com/plumbline-db/plumbline/internal/upstream/tlsconfig"
 	"github.com/plumbline-db/plumbline/sources"
 )
@@ -62,6 +63,7 @@ func ClientOptions(connection sources.Connection) ([]kgo.Opt, error) {
 	}
 	opts := []kgo.Opt{
 		kgo.SeedBrokers(seeds...), kgo.ClientID("plumbline"), kgo.DialTimeout(dialTimeout), kgo.DisableClientMetrics(),
+		kgo.BrokerMaxReadBytes(int32(limit.Reply.Load())), kgo.FetchMaxBytes(int32(limit.Reply.Load() / 2)),
 		kgo.RequestRetries(len(seeds) + 1), kgo.RetryBackoffFn(func(tries int) time.Duration {
 			return retryPause * time.Duration(min(tries, 10))
 		}),

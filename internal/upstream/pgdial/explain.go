@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
+	"github.com/plumbline-db/plumbline/internal/upstream/limit"
 	"github.com/plumbline-db/plumbline/sources"
 )
 
@@ -44,7 +46,10 @@ func cause(err error) string {
 	var refusal *pgconn.PgError
 	var lookup *net.DNSError
 	var network *net.OpError
+	var oversized *pgproto3.ExceededMaxBodyLenErr
 	switch {
+	case errors.As(err, &oversized):
+		return limit.ReplyError().Error() + ", or is not PostgreSQL's"
 	case errors.As(err, &refusal):
 		return refusal.Message
 	case errors.As(err, &lookup):

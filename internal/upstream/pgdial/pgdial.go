@@ -5,6 +5,7 @@ package pgdial
 import (
 	"context"
 	"fmt"
+	"net"
 	"os"
 	"strconv"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
+	"github.com/plumbline-db/plumbline/internal/upstream/limit"
 	"github.com/plumbline-db/plumbline/internal/upstream/tlsconfig"
 	"github.com/plumbline-db/plumbline/sources"
 )
@@ -52,6 +54,15 @@ func Config(connection sources.Connection) (*pgx.ConnConfig, error) {
 		return nil, err
 	}
 	return config.ConnConfig, nil
+}
+
+// StreamConfig is Config for a replication stream, which has no end and carries whole rows, so no limit on a reply.
+func StreamConfig(connection sources.Connection) (*pgx.ConnConfig, error) {
+	config, err := Config(connection)
+	if err == nil {
+		config.DialFunc, config.MaxProtocolMessageBodyLen = new(net.Dialer).DialContext, 0
+	}
+	return config, err
 }
 
 // PoolConfig is Config for a pool.
@@ -103,6 +114,7 @@ func apply(config *pgconn.Config, options sources.Values) error {
 	config.Database, config.User, config.Password = options.Get("DATABASE"), options.Get("USER"), options.Get("PASSWORD")
 	config.ConnectTimeout = connectTimeout
 	config.RuntimeParams = map[string]string{"application_name": "plumbline", "client_encoding": "UTF8"}
+	config.DialFunc, config.MaxProtocolMessageBodyLen = limit.Dialing(new(net.Dialer).DialContext), int(limit.Reply.Load())
 	config.Fallbacks = nil
 	// Someone who names an authority wants the server verified, and a failure to verify must not end in plain text.
 	if mode == tlsconfig.Prefer && options.Get(tlsconfig.Authority) == "" {

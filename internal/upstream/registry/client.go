@@ -11,12 +11,11 @@ import (
 
 	"github.com/twmb/franz-go/pkg/sr"
 
+	"github.com/plumbline-db/plumbline/internal/upstream/limit"
 	"github.com/plumbline-db/plumbline/sources"
 )
 
 const (
-	// MaxReply bounds one reply, after decompression.
-	MaxReply = 8 << 20
 	// attempts bounds how often one request is sent to a registry that answers 429.
 	attempts = 5
 	// pageSize is how many subjects are asked for at once, and maxSubjects how many in all.
@@ -186,6 +185,6 @@ func (g guard) RoundTrip(request *http.Request) (*http.Response, error) {
 		now := time.Now()
 		g.client.gate.closeFor(now, retryAfter(response.Header, now))
 	}
-	response.Body = http.MaxBytesReader(nil, response.Body, MaxReply)
+	response.Body = http.MaxBytesReader(nil, response.Body, limit.RegistryReply.Load())
 	return response, nil
 }

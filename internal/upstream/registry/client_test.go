@@ -116,7 +116,7 @@ func TestOnlyTheRegistrysOwnWordMeansMissing(t *testing.T) {
 		{500, `{"error_code": 50001, "message": "got ` + basic + " or " + password + `"}`, "HTTP 500"},
 		{200, "<html>log in</html>", "not a schema registry's"},
 		{200, "{}", "not a schema registry's"},
-		{200, `{"schema": "` + strings.Repeat("x", registry.MaxReply) + `"}`, "larger than 8 MiB"},
+		{200, `{"schema": "` + strings.Repeat("x", 8<<20) + `"}`, "larger than 8 MiB"},
 	} {
 		r.SetFront(fakekafka.Answering("", test.status, test.body))
 		_, err := client.Latest(t.Context(), sources.Request{}, "s")

@@ -51,7 +51,8 @@ func (c *Client) explain(err error, subject string) error {
 	case errors.Is(err, errRateLimited):
 		return c.failure("%v", err).WithHint("Lower the connection's RATE LIMIT, or check less often.")
 	case errors.As(err, &tooLarge):
-		return c.failure("the answer%s is larger than %d MiB", about(subject), MaxReply>>20)
+		return c.failure("the answer%s is larger than %g MiB", about(subject), float64(tooLarge.Limit)/(1<<20)).
+			WithHint("The server's --max-registry-reply allows more.")
 	case errors.As(err, &syntax), errors.As(err, &shape), errors.Is(err, errNotARegistry):
 		return c.failure("%v", errNotARegistry).WithHint(urlHint)
 	case errors.As(err, &dialing):

@@ -85,8 +85,8 @@ func (f flavour) renderings() []rendering {
 
 // checked returns a tree that was put together from others, unless it has grown too deep or too large.
 func checked(c *fn.Call, n *jsontree.Node) (types.Value, error) {
-	if n.Depth() > jsontree.MaxDepth {
-		return types.Null, jsontree.ErrTooDeep
+	if err := jsontree.CheckDepth(n.Depth()); err != nil {
+		return types.Null, err
 	}
 	return types.NewJSONB(n), c.Memory.CheckValue(n.Size())
 }

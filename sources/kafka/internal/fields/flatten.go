@@ -9,11 +9,11 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/plumbline-db/plumbline/internal/upstream/limit"
 	"github.com/plumbline-db/plumbline/sources"
 )
 
 const (
-	maxDepth   = 100     // of records and collections within each other
 	maxColumns = 20_000  // of one subject
 	maxSize    = 8 << 20 // of a subject's names, types, labels and notes, in bytes
 	stepSize   = 16      // what visiting a shape counts for, so that the size bounds the time too
@@ -179,7 +179,7 @@ func (w *walk) spend(size, depth int) bool {
 	case w.err != nil:
 	case w.size > maxSize || len(w.columns) >= maxColumns:
 		w.err = errTooLarge
-	case depth > maxDepth:
+	case int64(depth) > limit.SchemaDepth.Load():
 		w.err = errTooDeep
 	}
 	return w.err == nil
