@@ -1,7 +1,7 @@
 SERVERS := bash internal/testserver/servers.sh
 CLIENTS := bash sqltest/testdata/clients/install.sh
 
-# Extra flags for go test, such as TESTFLAGS=-race, and for `plumbline serve`.
+# Extra flags for go test, such as TESTFLAGS=-race, and for `plumbline serve` or `demo`.
 TESTFLAGS ?=
 ARGS ?=
 
@@ -9,10 +9,13 @@ ARGS ?=
 VERSIONS ?= 15:8.0 18:8.4 18:9 15:mariadb
 PACKAGES ?= ./...
 
-.PHONY: generate build run test test-servers test-clients test-versions lint
+.PHONY: generate build demo run test test-servers test-clients test-versions lint
 
 build:
 	go build -o bin/plumbline ./cmd/plumbline
+
+demo: build
+	bin/plumbline demo $(ARGS)
 
 run: build
 	bin/plumbline serve $(ARGS)
@@ -28,6 +31,7 @@ test: test-servers
 test-servers:
 	@$(SERVERS) install postgres $(PLUMBLINE_TEST_POSTGRES)
 	@$(SERVERS) install mysql $(PLUMBLINE_TEST_MYSQL)
+	@$(SERVERS) install chromium
 
 # Adds Superset and the newest psql and Python drivers to the clients that `make test` drives.
 test-clients: test-servers

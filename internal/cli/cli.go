@@ -64,7 +64,7 @@ func Root(plugins server.Plugins) *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(serveCommand(plugins), sltCommand(), versionCommand())
+	root.AddCommand(serveCommand(plugins), demoCommand(plugins), sltCommand(), versionCommand())
 	root.AddCommand(sqlCommand(), checkCommand(plugins), backupCommand(), restoreCommand())
 	for _, cmd := range root.Commands() {
 		addCompletions(cmd)

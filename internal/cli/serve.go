@@ -9,7 +9,10 @@ import (
 	"github.com/plumbline-db/plumbline/internal/server"
 )
 
-const defaultListen = "127.0.0.1:7432"
+const (
+	defaultListen = "127.0.0.1:7432"
+	defaultHTTP   = "127.0.0.1:7480"
+)
 
 func serveCommand(plugins server.Plugins) *cobra.Command {
 	config := server.Config{Plugins: plugins}
@@ -33,7 +36,7 @@ func serveCommand(plugins server.Plugins) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&config.Listen, "listen", defaultListen, "the `address` for PostgreSQL clients")
-	flags.StringVar(&config.HTTP, "http", "127.0.0.1:7480", "the `address` for HTTP, or off")
+	flags.StringVar(&config.HTTP, "http", defaultHTTP, "the `address` for HTTP, or off")
 	addDataDirFlag(cmd, &config.DataDir)
 	flags.StringVar(&config.FilesDir, "files-dir", ".", "the only `folder` that statements may read files from")
 	flags.StringVar(&config.Init, "init", "", "a `file` of statements to run at each start")

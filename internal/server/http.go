@@ -4,26 +4,65 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
-	"strings"
+	"sync/atomic"
 	"time"
 
+	"github.com/plumbline-db/plumbline/internal/console"
+	"github.com/plumbline-db/plumbline/internal/httpauth"
+	"github.com/plumbline-db/plumbline/internal/metrics"
 	"github.com/plumbline-db/plumbline/internal/params"
-	"github.com/plumbline-db/plumbline/internal/roles"
 )
 
+// A site is what the HTTP port serves. It is up before the rest of the server and after it, so that a health check can
+// tell starting and stopping from dead.
+type site struct {
+	guard *httpauth.Guard
+	// private is nil until --init has run.
+	private  atomic.Pointer[http.ServeMux]
+	stopping atomic.Bool
+}
+
+func (s *site) handler() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/healthz", s.guard.Public(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })))
+	mux.Handle("/readyz", s.guard.Public(http.HandlerFunc(s.serveReadiness)))
+	mux.Handle("/", s.guard.Private(http.HandlerFunc(s.servePrivate)))
+	return mux
+}
+
+func (s *site) serveReadiness(w http.ResponseWriter, _ *http.Request) {
+	switch {
+	case s.stopping.Load():
+		http.Error(w, "stopping", http.StatusServiceUnavailable)
+	case s.private.Load() == nil:
+		http.Error(w, "starting", http.StatusServiceUnavailable)
+	default:
+		fmt.Fprintln(w, "ready")
+	}
+}
+
+func (s *site) servePrivate(w http.ResponseWriter, r *http.Request) {
+	if private := s.private.Load(); private != nil {
+		private.ServeHTTP(w, r)
+		return
+	}
+	http.Error(w, "starting", http.StatusServiceUnavailable)
+}
+
+// serveHTTP answers health checks. openSite adds the rest.
 func (s *Server) serveHTTP(listener net.Listener, certificate *tls.Config) {
-	s.httpAddr = listener.Addr()
+	s.httpAddr, s.site.guard = listener.Addr(), httpauth.NewGuard(s.catalog)
 	if certificate != nil {
 		listener = tls.NewListener(listener, certificate)
 	}
-	mux := http.NewServeMux()
-	mux.Handle("/ofrep/", s.guard(params.Handler(s.catalog)))
 	web := &http.Server{
-		Handler: mux, ErrorLog: slog.NewLogLogger(s.config.Log.Handler(), slog.LevelDebug),
-		ReadTimeout: 30 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
+		Handler: s.site.handler(), ErrorLog: slog.NewLogLogger(s.config.Log.Handler(), slog.LevelDebug),
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
+		MaxHeaderBytes: 64 << 10,
 	}
 	done := make(chan struct{})
 	go func() {
@@ -41,28 +80,15 @@ func (s *Server) serveHTTP(listener net.Listener, certificate *tls.Config) {
 	})
 }
 
-// guard admits a role with its password. While no password exists it admits loopback clients that asked for a loopback
-// host, which keeps out web pages whose own name has been pointed here.
-func (s *Server) guard(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		snapshot := s.catalog.Snapshot()
-		user, password, given := r.BasicAuth()
-		switch required := roles.PasswordsRequired(snapshot); {
-		case !required && (!isLoopback(r.Host) || !isLoopback(r.RemoteAddr)):
-			http.Error(w, "until a password is set, only localhost is served", http.StatusForbidden)
-		case required && (!given || roles.Authenticate(snapshot, user, password) == nil):
-			w.Header().Set("WWW-Authenticate", `Basic realm="Plumbline", charset="UTF-8"`)
-			http.Error(w, "give a role and its password", http.StatusUnauthorized)
-		default:
-			next.ServeHTTP(w, r)
-		}
+// openSite is the last step of a start, so what it undoes is the first of a stop.
+func (s *Server) openSite() {
+	mux := http.NewServeMux()
+	mux.Handle("/ofrep/", params.Handler(s.catalog))
+	mux.Handle("GET /metrics", metrics.Handler(s.sessions, s.site.guard, s.config.Log))
+	mux.Handle("/", console.Handler(s.sessions))
+	s.site.private.Store(mux)
+	s.onStop(func(context.Context) error {
+		s.site.stopping.Store(true)
+		return nil
 	})
-}
-
-func isLoopback(address string) bool {
-	host, _, err := net.SplitHostPort(address)
-	if err != nil {
-		host = strings.Trim(address, "[]")
-	}
-	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }

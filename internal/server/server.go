@@ -29,6 +29,7 @@ type Server struct {
 	catalog  *catalog.Catalog
 	hub      *notify.Hub
 	sessions *session.Handler
+	site     site
 
 	sqlAddr, httpAddr net.Addr
 	// stops undo what has been started, last first.
@@ -62,6 +63,7 @@ func (s *Server) start(ctx context.Context) error {
 		if web, err = s.listen("--http", s.config.HTTP); err != nil {
 			return err
 		}
+		s.serveHTTP(web, certificate)
 	}
 	if err := s.startModules(ctx); err != nil {
 		return err
@@ -70,7 +72,7 @@ func (s *Server) start(ctx context.Context) error {
 		return err
 	}
 	if web != nil {
-		s.serveHTTP(web, certificate)
+		s.openSite()
 	}
 	return nil
 }

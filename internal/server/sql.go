@@ -38,3 +38,6 @@ func (s *Server) openSessions(offersTLS bool) {
 		Names: s.features.Names, Hub: s.hub, Parameter: params.Value, Version: buildinfo.Version, TLS: offersTLS, Limits: s.config.Limits,
 	})
 }
+
+// Local opens a session inside the process, as a role that it does not authenticate. The caller must close it.
+func (s *Server) Local(role string) (*session.Local, error) { return s.sessions.Local(role) }

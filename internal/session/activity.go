@@ -44,7 +44,9 @@ func (s *Session) id() uint32 {
 
 // showActive is called only for a statement that has passed analysis: a misspelt one may hold a secret, unrecognised.
 func (s *Session) showActive(st *statement, now time.Time) {
-	s.handler.statements.Add(1)
+	if s.conn != nil {
+		s.handler.statements.Add(1)
+	}
 	query := st.display
 	if len(query) > maxShownQuery {
 		query = strings.Clone(strings.ToValidUTF8(query[:maxShownQuery], ""))

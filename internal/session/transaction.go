@@ -155,7 +155,9 @@ func (s *Session) endTransaction() {
 
 // Abort implements pgwire.Session. A failed transaction lets go at once of what no savepoint can bring back.
 func (s *Session) Abort() {
-	s.handler.failures.Add(1)
+	if s.conn != nil {
+		s.handler.failures.Add(1)
+	}
 	if s.tx.phase == none || s.tx.phase == implicit {
 		s.rollback()
 		return

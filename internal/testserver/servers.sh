@@ -3,6 +3,7 @@
 #
 #   servers.sh find    KIND [VERSION]   prints "VERSION PATH", or exits 1
 #   servers.sh install KIND [VERSION]   installs one unless it is found
+#   servers.sh install chromium         installs the browser and its driver unless they are on PATH
 #   servers.sh cache                    prints the cache folder
 #
 # KIND is postgres (15, 18) or mysql (8.0, 8.4, 9, mariadb). With no VERSION the
@@ -82,6 +83,7 @@ from_debian() {
   case $1:$2 in
     postgres:*) packages=("postgresql${2:+-$2}") ;;
     mysql: | mysql:mariadb) packages=(mariadb-server-core mariadb-client-core) ;;
+    chromium:) packages=(chromium chromium-driver) ;;
     *) return 1 ;;
   esac
   apt-get update -qq &&
@@ -99,9 +101,24 @@ install_server() {
   [ "${CI:-}" != true ]
 }
 
+has_chromium() {
+  command -v chromium chromium-browser >/dev/null && command -v chromedriver >/dev/null
+}
+
+install_chromium() {
+  has_chromium && return
+  echo "Installing Chromium for the tests."
+  from_debian chromium "" || true
+  has_chromium && return
+  echo "Could not install Chromium, so the console's browser test cannot run." >&2
+  echo "Put chromium and chromedriver on PATH yourself." >&2
+  [ "${CI:-}" != true ]
+}
+
 case ${1:-}:${2:-} in
+  install:chromium) install_chromium ;;
   find:postgres | find:mysql) find_server "$2" "${3:-}" ;;
   install:postgres | install:mysql) install_server "$2" "${3:-}" ;;
   cache:) mkdir -p "$cache" && echo "$cache" ;;
-  *) echo "usage: $0 find|install postgres|mysql [VERSION], or $0 cache" >&2 && exit 2 ;;
+  *) echo "usage: $0 find|install postgres|mysql [VERSION], $0 install chromium, or $0 cache" >&2 && exit 2 ;;
 esac

@@ -14,7 +14,7 @@ import (
 func All(d Describer) []*plan.Table {
 	return []*plan.Table{
 		topologies(d), reports(), history(), objects(), violations(), advice(), boundsViolations(), criticalLocalities(),
-		warnings(), spanConfigs(), zones(), bounds(), ranges(), stores(),
+		replicaCounts(), warnings(), spanConfigs(), zones(), bounds(), ranges(), stores(),
 	}
 }
 

@@ -1,0 +1,100 @@
+package console
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"time"
+)
+
+// The plot's edges, within the viewBox that parts.html gives it.
+const (
+	plotLeft, plotRight = 64, 1088
+	plotTop, plotBottom = 12, 142
+)
+
+// A chart draws counts that hold from one report to the next, and the last one until now.
+type chart struct {
+	// Summary says in words what the chart shows.
+	Summary string
+	// Line and Area are SVG paths of the chosen variant, and Other is the line of the other one.
+	Line, Area, Other     string
+	Variant, OtherName    string
+	CountTicks, TimeTicks []tick
+}
+
+type tick struct {
+	At    int
+	Label string
+}
+
+type sample struct {
+	at            time.Time
+	chosen, other int
+}
+
+// newChart takes at least one sample, oldest first.
+func newChart(samples []sample, now time.Time, variant, other string) *chart {
+	start, latest := samples[0].at, samples[len(samples)-1]
+	span := max(now.Sub(start), latest.at.Sub(start), time.Second)
+	var peak, highest int
+	for _, s := range samples {
+		peak, highest = max(peak, s.chosen), max(highest, s.chosen, s.other)
+	}
+	step := roundStep(highest)
+	top := step * max(1, (highest+step-1)/step)
+	x := func(at time.Time) int { return scale(float64(at.Sub(start))/float64(span), plotLeft, plotRight) }
+	y := func(count int) int { return scale(float64(count)/float64(top), plotBottom, plotTop) }
+	path := func(count func(sample) int) string {
+		var d strings.Builder
+		fmt.Fprintf(&d, "M%d %d", plotLeft, y(count(samples[0])))
+		for i, s := range samples[1:] {
+			if count(s) != count(samples[i]) {
+				fmt.Fprintf(&d, "H%dV%d", x(s.at), y(count(s)))
+			}
+		}
+		return fmt.Sprintf("%sH%d", &d, plotRight)
+	}
+
+	c := &chart{
+		Variant: variant, OtherName: other,
+		Line: path(func(s sample) int { return s.chosen }), Other: path(func(s sample) int { return s.other }),
+		Summary: fmt.Sprintf("%s now, and at most %s, over %s.",
+			counted(latest.chosen, "violating range", "violating ranges"), number(peak), counted(len(samples), "report", "reports")),
+	}
+	c.Area = fmt.Sprintf("%sV%dH%dZ", c.Line, plotBottom, plotLeft)
+	for count := 0; count <= top; count += step {
+		c.CountTicks = append(c.CountTicks, tick{y(count), number(count).String()})
+	}
+	const timeSteps = 4
+	for i := range time.Duration(timeSteps + 1) {
+		at := start.Add(span / timeSteps * i)
+		c.TimeTicks = append(c.TimeTicks, tick{x(at), at.Format(timeLayout(span))})
+	}
+	return c
+}
+
+func scale(fraction float64, from, to int) int {
+	return from + int(math.Round(fraction*float64(to-from)))
+}
+
+// roundStep returns the least of 1, 2, 5, 10, 20 and so on that reaches highest in four steps.
+func roundStep(highest int) int {
+	for power := 1; ; power *= 10 {
+		for _, digit := range []int{1, 2, 5} {
+			if 4*digit*power >= highest {
+				return digit * power
+			}
+		}
+	}
+}
+
+func timeLayout(span time.Duration) string {
+	switch {
+	case span < time.Hour:
+		return time.TimeOnly
+	case span < 24*time.Hour:
+		return "15:04"
+	}
+	return "2 Jan 15:04"
+}
