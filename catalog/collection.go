@@ -3,7 +3,6 @@ package catalog
 import (
 	"bytes"
 	"encoding/json"
-	"iter"
 	"slices"
 	"strings"
 
@@ -88,22 +87,12 @@ func (c *Collection[T]) Under(r Reader, parts ...string) []*T {
 // By returns the records that have value in the named index, in key order.
 func (c *Collection[T]) By(r Reader, index, value string) []*T { return c.collect(r, index, value) }
 
-// Ascending yields records in key order without reading them all first. The loop must not write to the collection.
-func (c *Collection[T]) Ascending(r Reader) iter.Seq[*T] { return c.scan(r, keyIndex+"_prefix", "") }
-
-func (c *Collection[T]) collect(r Reader, index, value string) []*T {
-	return slices.Clip(slices.Collect(c.scan(r, index, value)))
-}
-
-func (c *Collection[T]) scan(r Reader, index, value string) iter.Seq[*T] {
-	return func(yield func(*T) bool) {
-		found := must(r.read().Get(c.name, index, value))
-		for record := found.Next(); record != nil; record = found.Next() {
-			if !yield(record.(*T)) {
-				return
-			}
-		}
+func (c *Collection[T]) collect(r Reader, index, value string) (records []*T) {
+	found := must(r.read().Get(c.name, index, value))
+	for record := found.Next(); record != nil; record = found.Next() {
+		records = append(records, record.(*T))
 	}
+	return slices.Clip(records)
 }
 
 // Put inserts a record, or replaces the one with its key.

@@ -79,20 +79,14 @@ func open(t *testing.T, dir string) *store.Store {
 	return s
 }
 
-// collectionList is a migrations.Tx that notes which collections are created.
-type collectionList []string
-
-func (l *collectionList) Create(collection string) error {
-	*l = append(*l, collection)
-	return nil
-}
-
-func (*collectionList) Put(string, string, []byte) error { return nil }
-
 func collectionsOf(t *testing.T, version int) []string {
 	t.Helper()
-	var list collectionList
-	must(t, migrations.Apply(&list, 0, version))
+	var list []string
+	note := func(collection string) error {
+		list = append(list, collection)
+		return nil
+	}
+	must(t, migrations.Apply(migrations.Tx{Create: note, Put: func(string, string, []byte) error { return nil }}, 0, version))
 	return slices.Sorted(slices.Values(list))
 }
 

@@ -6,12 +6,12 @@ package migrations
 
 import "fmt"
 
-// Tx is the one transaction in which a catalog is migrated.
-type Tx interface {
+// Tx is the one transaction in which a catalog is migrated. It is a struct so that a later step can ask for more.
+type Tx struct {
 	// Create adds an empty collection.
-	Create(collection string) error
+	Create func(collection string) error
 	// Put sets a record.
-	Put(collection, key string, value []byte) error
+	Put func(collection, key string, value []byte) error
 }
 
 // steps[n] takes format n to n+1. Format 0 is the empty store.

@@ -3,6 +3,8 @@ package sources
 import (
 	"slices"
 	"strconv"
+
+	"github.com/plumbline-db/plumbline/internal/changekind"
 )
 
 // Compare lists how observed differs from baseline. The list, and its order, depend only on their content.
@@ -10,7 +12,7 @@ func Compare(baseline, observed Schema) []Change {
 	c := comparison{positional: observed.Positional}
 	sameInstance := baseline.Instance == observed.Instance
 	if !sameInstance {
-		c.add(UpstreamReplaced, Cosmetic, "", baseline.Instance, observed.Instance)
+		c.add(changekind.UpstreamReplaced, Cosmetic, "", baseline.Instance, observed.Instance)
 	}
 	for _, pair := range pairTables(baseline, observed) {
 		c.tables(pair, sameInstance)
@@ -49,11 +51,11 @@ func (c *comparison) tables(pair tablePair, sameInstance bool) {
 	case old == nil:
 		if !now.Publication.Absent {
 			c.enter(now)
-			c.add(TableAdded, Additive, "", "", now.String())
+			c.add(changekind.TableAdded, Additive, "", "", now.String())
 		}
 	case now == nil:
 		c.enter(old)
-		c.add(TableDropped, Breaking, "", old.String(), "")
+		c.add(changekind.TableDropped, Breaking, "", old.String(), "")
 	case !old.Equal(now):
 		c.enter(old)
 		c.survivingTable(pair, sameInstance)
@@ -64,20 +66,20 @@ func (c *comparison) survivingTable(pair tablePair, sameInstance bool) {
 	old, now := pair.old, pair.now
 	replaced := sameInstance && old.ID != "" && now.ID != "" && old.ID != now.ID
 	if replaced {
-		c.add(TableReplaced, Breaking, "", old.ID, now.ID)
+		c.add(changekind.TableReplaced, Breaking, "", old.ID, now.ID)
 	}
 	if pair.renamed {
-		c.add(TableRenamed, Breaking, "", old.String(), now.String())
+		c.add(changekind.TableRenamed, Breaking, "", old.String(), now.String())
 	}
 	idsHold := sameInstance && !replaced
 	switch {
 	case now.Publication.Absent:
-		c.add(TableUnpublished, Breaking, "", "published", "not published")
+		c.add(changekind.TableUnpublished, Breaking, "", "published", "not published")
 		if old.Publication.ColumnList != "" {
 			return // the list went with the entry, so there is nothing to hold the columns against
 		}
 	case idsHold && republished(old.Publication, now.Publication):
-		c.add(TableUnpublished, Breaking, "", "published", "removed and published again")
+		c.add(changekind.TableUnpublished, Breaking, "", "published", "removed and published again")
 	}
 	renames := c.columns(old.Columns, now.Columns, idsHold)
 	c.keys(old.Keys, now.Keys, renames)
@@ -99,13 +101,13 @@ func (c *comparison) subjects(old, now []Subject) {
 		if i, found := slices.BinarySearchFunc(now, before, compareSubjectNames); found {
 			c.subject(before, now[i])
 		} else {
-			c.add(SubjectMissing, Breaking, "", "version "+strconv.Itoa(before.Version), "")
+			c.add(changekind.SubjectMissing, Breaking, "", "version "+strconv.Itoa(before.Version), "")
 		}
 	}
 	for _, after := range now {
 		if _, found := slices.BinarySearchFunc(old, after, compareSubjectNames); !found {
 			c.object = after.Name
-			c.add(TableAdded, Additive, "", "", after.Name)
+			c.add(changekind.TableAdded, Additive, "", "", after.Name)
 		}
 	}
 }
@@ -113,21 +115,21 @@ func (c *comparison) subjects(old, now []Subject) {
 func (c *comparison) subject(old, now Subject) {
 	if old.Unreadable != "" || now.Unreadable != "" {
 		if old.Digest != now.Digest {
-			c.add(SchemaUnreadable, Breaking, "", old.Unreadable, now.Unreadable)
+			c.add(changekind.SchemaUnreadable, Breaking, "", old.Unreadable, now.Unreadable)
 		}
 		return
 	}
 	if old.Type != now.Type {
-		c.add(TypeChanged, Breaking, "", old.Type, now.Type)
+		c.add(changekind.TypeChanged, Breaking, "", old.Type, now.Type)
 	}
 	if old.Annotation != now.Annotation {
-		c.add(AnnotationChanged, Cosmetic, "", old.Annotation, now.Annotation)
+		c.add(changekind.AnnotationChanged, Cosmetic, "", old.Annotation, now.Annotation)
 	}
 	first := len(c.changes)
 	// A field's ID is part of the schema's own text, so it holds whatever became of the topic.
 	c.columns(old.Columns, now.Columns, true)
 	if old.Unordered && now.Unordered {
-		kept := slices.DeleteFunc(c.changes[first:], func(change Change) bool { return change.Kind == ColumnReordered })
+		kept := slices.DeleteFunc(c.changes[first:], func(change Change) bool { return change.Kind == changekind.ColumnReordered })
 		c.changes = c.changes[:first+len(kept)]
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/plumbline-db/plumbline/internal/changekind"
 )
 
 // columns adds the changes between two lists of columns, and returns the new names of those that were renamed.
@@ -15,13 +17,13 @@ func (c *comparison) columns(old, now []Column, idsHold bool) renames {
 		before := &old[i]
 		switch {
 		case j == unpaired:
-			c.add(ColumnDropped, Breaking, before.Name, before.fullType(), "")
+			c.add(changekind.ColumnDropped, Breaking, before.Name, before.fullType(), "")
 		case p.replaced(i):
-			c.add(ColumnReplaced, Breaking, before.Name, before.fullType(), now[j].fullType())
+			c.add(changekind.ColumnReplaced, Breaking, before.Name, before.fullType(), now[j].fullType())
 		default:
 			if before.Name != now[j].Name {
 				renamed[before.Name] = now[j].Name
-				c.add(ColumnRenamed, Breaking, before.Name, before.Name, now[j].Name)
+				c.add(changekind.ColumnRenamed, Breaking, before.Name, before.Name, now[j].Name)
 			}
 			c.column(before, &now[j])
 			if moved[i] {
@@ -31,7 +33,7 @@ func (c *comparison) columns(old, now []Column, idsHold bool) renames {
 	}
 	for j, i := range p.toOld {
 		if i == unpaired {
-			c.add(ColumnAdded, Additive, now[j].Name, "", now[j].fullType())
+			c.add(changekind.ColumnAdded, Additive, now[j].Name, "", now[j].fullType())
 		}
 	}
 	return renamed
@@ -40,16 +42,16 @@ func (c *comparison) columns(old, now []Column, idsHold bool) renames {
 func (c *comparison) column(old, now *Column) {
 	switch {
 	case old.Type != now.Type || old.Underlying != now.Underlying:
-		c.add(TypeChanged, Breaking, old.Name, old.fullType(), now.fullType())
+		c.add(changekind.TypeChanged, Breaking, old.Name, old.fullType(), now.fullType())
 	case !slices.Equal(old.Labels, now.Labels):
 		severity := additiveIf(labelsKeepMeaning(old.Labels, now.Labels, c.positional))
-		c.add(EnumChanged, severity, old.Name, quoteLabels(old.Labels), quoteLabels(now.Labels))
+		c.add(changekind.EnumChanged, severity, old.Name, quoteLabels(old.Labels), quoteLabels(now.Labels))
 	}
 	if old.NotNull != now.NotNull {
-		c.add(NullabilityChanged, additiveIf(now.NotNull), old.Name, old.nullability(), now.nullability())
+		c.add(changekind.NullabilityChanged, additiveIf(now.NotNull), old.Name, old.nullability(), now.nullability())
 	}
 	if old.Annotation != now.Annotation {
-		c.add(AnnotationChanged, Cosmetic, old.Name, old.Annotation, now.Annotation)
+		c.add(changekind.AnnotationChanged, Cosmetic, old.Name, old.Annotation, now.Annotation)
 	}
 }
 
@@ -58,7 +60,7 @@ func (c *comparison) reordered(column string, from, to int) {
 	if c.positional {
 		severity = Breaking
 	}
-	c.add(ColumnReordered, severity, column, strconv.Itoa(from+1), strconv.Itoa(to+1))
+	c.add(changekind.ColumnReordered, severity, column, strconv.Itoa(from+1), strconv.Itoa(to+1))
 }
 
 // moved marks the fewest old columns whose moving explains the new order. Where readers go by position it also marks

@@ -3,6 +3,8 @@ package sources
 import (
 	"slices"
 	"strings"
+
+	"github.com/plumbline-db/plumbline/internal/changekind"
 )
 
 // renames maps old column names to new ones, so that a key does not seem to change when its column is renamed.
@@ -30,15 +32,15 @@ func (c *comparison) keys(old, now []Key, renamed renames) {
 	for _, key := range lost {
 		i := slices.IndexFunc(gained, func(next Key) bool { return succeeds(next, key) })
 		if i < 0 {
-			c.add(KeyChanged, Breaking, "", key.describe(), "")
+			c.add(changekind.KeyChanged, Breaking, "", key.describe(), "")
 			continue
 		}
 		reported[i] = true
-		c.add(KeyChanged, additiveIf(!key.Primary), "", key.describe(), gained[i].describe())
+		c.add(changekind.KeyChanged, additiveIf(!key.Primary), "", key.describe(), gained[i].describe())
 	}
 	for i, key := range gained {
 		if !reported[i] {
-			c.add(KeyChanged, Additive, "", "", key.describe())
+			c.add(changekind.KeyChanged, Additive, "", "", key.describe())
 		}
 	}
 }
@@ -96,7 +98,7 @@ func (c *comparison) replicaIdentity(old, now ReplicaIdentity, renamed renames) 
 		return
 	}
 	gained := now.Mode == "full" || old.Mode != "full" && now.Mode != "nothing" && covered
-	c.add(ReplicaIdentityChanged, additiveIf(gained), "", old.describe(), now.describe())
+	c.add(changekind.ReplicaIdentityChanged, additiveIf(gained), "", old.describe(), now.describe())
 }
 
 func (r ReplicaIdentity) describe() string {

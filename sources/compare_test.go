@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/plumbline-db/plumbline/internal/changekind"
 )
 
 // shop has IDs, as PostgreSQL's schemas do.
@@ -123,8 +125,8 @@ func TestChangesNameTheirObjectAndValues(t *testing.T) {
 	observed.Tables[0].Columns[2].Labels = []string{"new", "paid", "it's off"}
 	observed.Tables = append(observed.Tables, clicks().Tables...)
 	want := []Change{
-		{TableName{"public", "orders"}, "public.orders", EnumChanged, "state", "'new', 'paid'", "'new', 'paid', 'it''s off'", Additive},
-		{TableName{Name: "clicks"}, "clicks-value", TableAdded, "", "", "clicks", Additive},
+		{TableName{"public", "orders"}, "public.orders", changekind.EnumChanged, "state", "'new', 'paid'", "'new', 'paid', 'it''s off'", Additive},
+		{TableName{Name: "clicks"}, "clicks-value", changekind.TableAdded, "", "", "clicks", Additive},
 	}
 	if got := Compare(shop(), observed); !slices.Equal(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
@@ -145,7 +147,7 @@ func TestAcceptingOneTableOfAnotherInstanceKeepsNoIDs(t *testing.T) {
 
 // Baselines on disk and in users' repositories have this form.
 func TestStoredForm(t *testing.T) {
-	const stored = `{"instance":"i","positional":true,"folds_case":true,"tables":[{"namespace":"s","name":"t","id":"1","sole":true,` +
+	const stored = `{"instance":"i","release":"15","positional":true,"folds_case":true,"tables":[{"namespace":"s","name":"t","id":"1","sole":true,` +
 		`"columns":[{"name":"c","id":"2","type":"e","underlying":"u","not_null":true,"labels":["l"],"annotation":"a"}],` +
 		`"keys":[{"primary":true,"columns":["c"]}],"replica_identity":{"mode":"index","columns":["c"]},` +
 		`"publication":{"absent":true,"entries":["3"],"column_list":"2"},"subjects":[{"name":"n","part":"key","version":4,` +

@@ -23,8 +23,8 @@ type kafkaStage struct {
 
 func (s *stage) useKafka() {
 	k := &kafkaStage{s.t, fakekafka.StartBroker(s.t), fakekafka.StartRegistry(s.t, nil), map[string]sr.SubjectSchema{}}
-	s.options.Variables["kafka.broker"], s.options.Variables["registry.url"] = k.broker.Addr(), k.registry.URL
-	commands := s.options.Commands
+	s.extensions.Variables["kafka.broker"], s.extensions.Variables["registry.url"] = k.broker.Addr(), k.registry.URL
+	commands := s.extensions.Commands
 	commands["topic"], commands["subject"], commands["produce"], commands["registry"] = k.topic, k.subject, k.produce, k.answer
 }
 

@@ -17,10 +17,10 @@ import (
 // A stage is what surrounds a golden file: its Plumbline, upstreams and files,
 // and the commands that work them. docs/testing.md lists those.
 type stage struct {
-	t         *testing.T
-	plumbline *testserver.Plumbline
-	servers   map[string]restartable
-	options   sqltest.Options
+	t          *testing.T
+	plumbline  *testserver.Plumbline
+	servers    map[string]restartable
+	extensions sqltest.Extensions
 }
 
 type restartable interface {
@@ -31,8 +31,7 @@ type restartable interface {
 func newStage(t *testing.T, path string, plumbline *testserver.Plumbline) *stage {
 	s := &stage{t: t, plumbline: plumbline, servers: map[string]restartable{"plumbline": plumbline}}
 	doneBeforehand := func(context.Context, []string) error { return nil }
-	s.options = sqltest.Options{
-		URL:         plumbline.URL(),
+	s.extensions = sqltest.Extensions{
 		Connections: map[string]string{},
 		Variables: map[string]string{
 			"files":          plumbline.Options.FilesDir,
@@ -56,7 +55,7 @@ func newStage(t *testing.T, path string, plumbline *testserver.Plumbline) *stage
 func (s *stage) prepare(path string) {
 	text, err := os.ReadFile(path)
 	must(s.t, err)
-	expand := func(name string) string { return s.options.Variables[name] }
+	expand := func(name string) string { return s.extensions.Variables[name] }
 	for line := range strings.Lines(strings.TrimPrefix(string(text), "\ufeff")) {
 		keyword, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 		args := strings.Fields(os.Expand(rest, expand))
@@ -108,12 +107,12 @@ func (s *stage) useMySQL(server *testserver.MySQL) {
 }
 
 func (s *stage) addUpstream(name, url string, port int, database string, login testserver.Login) {
-	s.options.Connections[name] = url
+	s.extensions.Connections[name] = url
 	for field, value := range map[string]string{
 		"url": url, "host": testserver.Host, "port": strconv.Itoa(port),
 		"database": database, "user": login.Name, "password": login.Password,
 	} {
-		s.options.Variables[name+"."+field] = value
+		s.extensions.Variables[name+"."+field] = value
 	}
 }
 

@@ -32,8 +32,7 @@ func TestGolden(t *testing.T) {
 
 func runOnPlumbline(t *testing.T, path string) {
 	server := testserver.NewPlumbline(t, testserver.PlumblineOptions{})
-	options := newStage(t, path, server).options
-	options.Rewrite = *rewrite
+	options := sqltest.Options{URL: server.URL(), Rewrite: *rewrite}.With(newStage(t, path, server).extensions)
 	server.Start(t)
 	mustPass(t, path, options)
 }

@@ -102,7 +102,7 @@ func (p *parser) prefix(rec *record) (err error) {
 }
 
 func (p *parser) directive(rec *record) error {
-	if _, ok := p.options.Commands[rec.keyword]; ok {
+	if _, ok := p.options.extensions.Commands[rec.keyword]; ok {
 		return nil
 	}
 	d, ok := directives[rec.keyword]

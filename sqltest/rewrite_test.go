@@ -82,7 +82,7 @@ func TestRewriteChangesOnlyResults(t *testing.T) {
 		}
 		stale, fresh := save(staleScript), save(freshScript)
 		path := writeScript(t, stale)
-		options := sqltest.Options{URL: postgresURL(t), Rewrite: true, Variables: map[string]string{"place": "Bergen"}}
+		options := sqltest.Options{URL: postgresURL(t), Rewrite: true}.With(sqltest.Extensions{Variables: map[string]string{"place": "Bergen"}})
 		for _, rewritten := range []int{4, 0} {
 			report, err := sqltest.RunFile(t.Context(), path, options)
 			must(t, err)

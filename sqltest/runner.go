@@ -35,7 +35,7 @@ func newRunner(path string, options Options) *runner {
 		path: path, options: options, sessions: newSessions(options),
 		variables: variables{}, hashThreshold: defaultHashThreshold, labelHashes: map[string]string{},
 	}
-	maps.Copy(r.variables, options.Variables)
+	maps.Copy(r.variables, options.extensions.Variables)
 	return r
 }
 
@@ -65,7 +65,7 @@ func (r *runner) runRecord(ctx context.Context, rec *record) error {
 		return r.runSQL(ctx, rec)
 	}
 	args := r.variables.expandAll(rec.args)
-	if command, ok := r.options.Commands[rec.keyword]; ok {
+	if command, ok := r.options.extensions.Commands[rec.keyword]; ok {
 		defer r.sessions.closeBroken(ctx)
 		return command(ctx, args)
 	}

@@ -59,7 +59,7 @@ type sessions struct {
 
 func newSessions(options Options) *sessions {
 	s := &sessions{options: options, urls: map[string]string{mainSession: options.URL}, open: map[string]session{}}
-	maps.Copy(s.urls, options.Connections)
+	maps.Copy(s.urls, options.extensions.Connections)
 	return s
 }
 

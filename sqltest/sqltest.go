@@ -17,13 +17,6 @@ import (
 type Options struct {
 	// URL is the server under test, in any form that libpq accepts.
 	URL string
-	// Connections holds the URLs, postgres:// or mysql://, that
-	// `connection NAME` can use. Each is opened at its first use.
-	Connections map[string]string
-	// Variables holds the values of ${NAME}.
-	Variables map[string]string
-	// Commands adds one-line records, keyed by their first word. An error ends the run.
-	Commands map[string]func(ctx context.Context, args []string) error
 	// Extended sends SQL by the extended query protocol, not the simple one.
 	Extended bool
 	// Rewrite stores the actual results in the file where they differ. A record
@@ -32,6 +25,19 @@ type Options struct {
 	// Timeout bounds each statement, and each `retry` that names no duration.
 	// Zero means a minute.
 	Timeout time.Duration
+
+	extensions extensions
+}
+
+// extensions are what this package's golden files add to the format.
+type extensions struct {
+	// Connections holds the URLs, postgres:// or mysql://, that
+	// `connection NAME` can use. Each is opened at its first use.
+	Connections map[string]string
+	// Variables holds the values of ${NAME}.
+	Variables map[string]string
+	// Commands adds one-line records, keyed by their first word. An error ends the run.
+	Commands map[string]func(ctx context.Context, args []string) error
 }
 
 // Report counts a file's statements and queries by their outcome.

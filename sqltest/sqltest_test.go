@@ -40,8 +40,7 @@ func TestStage(t *testing.T) {
 	t.Parallel()
 	const path = "testdata/stage.slt"
 	plumbline := testserver.NewPlumbline(t, testserver.PlumblineOptions{})
-	options := newStage(t, path, plumbline).options
-	options.URL = postgresURL(t)
+	options := sqltest.Options{URL: postgresURL(t)}.With(newStage(t, path, plumbline).extensions)
 	mustPass(t, path, options)
 
 	files := plumbline.Options.FilesDir

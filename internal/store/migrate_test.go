@@ -17,7 +17,6 @@ import (
 
 // countdown kills the process at the nth of the migration's steps, the log line after its commit being the last.
 type countdown struct {
-	migrations.Tx
 	slog.Handler
 	left int
 }
@@ -27,11 +26,6 @@ func (c *countdown) step() {
 		_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
 		select {}
 	}
-}
-
-func (c *countdown) Create(collection string) error {
-	c.step()
-	return c.Tx.Create(collection)
 }
 
 func (c *countdown) Enabled(context.Context, slog.Level) bool {
@@ -44,8 +38,11 @@ func TestAKillDuringAMigrationLosesNothing(t *testing.T) {
 		c := &countdown{}
 		c.left, _ = strconv.Atoi(os.Getenv("STORE_TEST_STEPS"))
 		applyMigrations = func(tx migrations.Tx, from, to int) error {
-			c.Tx = tx
-			return migrations.Apply(c, from, to)
+			create := func(collection string) error {
+				c.step()
+				return tx.Create(collection)
+			}
+			return migrations.Apply(migrations.Tx{Create: create, Put: tx.Put}, from, to)
 		}
 		_, err := Open(dir, slog.New(c))
 		must(t, err)

@@ -76,7 +76,7 @@ func Create(path string, version int, fill func(migrations.Tx) error) error {
 			if err := w.migrate(version); err != nil || fill == nil {
 				return err
 			}
-			return fill(w)
+			return fill(w.migration())
 		})
 		return errors.Join(err, db.Close())
 	})
@@ -105,5 +105,7 @@ var applyMigrations = migrations.Apply
 func (w *writer) migrate(to int) error {
 	from := w.version
 	w.version = to
-	return applyMigrations(w, from, to)
+	return applyMigrations(w.migration(), from, to)
 }
+
+func (w *writer) migration() migrations.Tx { return migrations.Tx{Create: w.Create, Put: w.Put} }

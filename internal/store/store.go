@@ -73,7 +73,7 @@ func bucketOf(tx *bbolt.Tx, collection string) (*bbolt.Bucket, error) {
 	return nil, fmt.Errorf("the catalog format has no collection %s", collection)
 }
 
-// A writer changes records and keeps the header's digest in step. It implements migrations.Tx.
+// A writer changes records and keeps the header's digest in step.
 type writer struct {
 	tx *bbolt.Tx
 	header

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/plumbline-db/plumbline/internal/changekind"
 	"github.com/plumbline-db/plumbline/sources"
 )
 
@@ -33,7 +34,7 @@ func stored(f *fixture) {
 func added(f *fixture) {
 	before := f.encode(f.baseline)
 	f.AddColumn(newColumn)
-	f.expectOnly(sources.ColumnAdded, newColumn, sources.Additive)
+	f.expectOnly(changekind.ColumnAdded, newColumn, sources.Additive)
 	if f.check().Fingerprint() == f.baseline.Fingerprint() {
 		f.Error("the fingerprint did not move")
 	}
@@ -49,14 +50,14 @@ func droppedColumn(f *fixture) {
 	f.accept()
 	f.expectNoChange()
 	f.DropColumn(newColumn)
-	f.expectOnly(sources.ColumnDropped, newColumn, sources.Breaking)
+	f.expectOnly(changekind.ColumnDropped, newColumn, sources.Breaking)
 }
 
 func droppedObject(f *fixture) {
 	f.Drop()
 	changes := sources.Compare(*f.baseline, f.check())
 	if !slices.ContainsFunc(changes, func(c sources.Change) bool {
-		return c.Kind == sources.TableDropped || c.Kind == sources.SubjectMissing
+		return c.Kind == changekind.TableDropped || c.Kind == changekind.SubjectMissing
 	}) {
 		f.Errorf("got changes %+v, want table_dropped or subject_missing", changes)
 	}
@@ -137,7 +138,7 @@ func follows(f *fixture) {
 	f.Write()
 	await("a hint", func() bool { return hints.Load() > hintsBefore })
 	await("the counts of a row", func() bool { return messages.Load() > 0 && size.Load() > 0 && updates.Load() > 0 })
-	f.expectOnly(sources.ColumnAdded, newColumn, sources.Additive)
+	f.expectOnly(changekind.ColumnAdded, newColumn, sources.Additive)
 	stop()
 	f.eventually("Follow to end", func() bool { return ended.Load() != nil })
 	if got := updates.Load(); got != 1 {

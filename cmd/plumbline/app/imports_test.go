@@ -24,7 +24,7 @@ var mayImport = map[string][]string{
 	"pgwire":             {"internal/sqlerr", "internal/verifier"},
 	"internal/sql":       {"internal/sqlerr"},
 	"internal/placement": {"conformance", "internal/sqlerr"},
-	"sources":            {"internal/sqlerr", "internal/upstream"},
+	"sources":            {"internal/sqlerr", "internal/upstream", "internal/changekind", "internal/fingerprint"},
 	"conformance":        {"sources", "internal/sqlerr", "internal/upstream", "internal/placement", "internal/sql/lex"},
 }
 
@@ -33,7 +33,7 @@ var importedOnlyBy = map[string][]string{
 	"github.com/jackc/pgproto3/v2":     {"pgwire"},
 	"github.com/hashicorp/go-memdb":    {"catalog"},
 	"go.etcd.io/bbolt":                 {"internal/store"},
-	modulePath + "internal/store":      {"internal/server", "internal/cli"},
+	modulePath + "internal/store":      {"internal/server", "internal/cli", "internal/backup"},
 	modulePath + "internal/server":     {"internal/cli", "internal/demo", "cmd"},
 	modulePath + "internal/testserver": {},
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/plumbline-db/plumbline/catalog"
+	"github.com/plumbline-db/plumbline/internal/fingerprint"
 	"github.com/plumbline-db/plumbline/internal/objects"
 	"github.com/plumbline-db/plumbline/sources"
 )
@@ -84,7 +85,7 @@ func (a *account) fingerprint() string {
 			parts = append(parts, record.Fingerprint)
 		}
 	}
-	return sources.Fingerprint(a.observed.Instance, parts)
+	return fingerprint.OfSchema(a.observed.Instance, parts)
 }
 
 // storeTables writes the records that differ from those stored.

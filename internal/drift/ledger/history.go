@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/plumbline-db/plumbline/catalog"
+	"github.com/plumbline-db/plumbline/internal/changekind"
 	"github.com/plumbline-db/plumbline/internal/objects"
 	"github.com/plumbline-db/plumbline/sources"
 )
@@ -96,11 +97,11 @@ func (a *account) archive(ended []Finding, current map[sources.TableName][]Findi
 // supersedes reports whether a new change is about the same thing as one that ended, or hides it.
 func supersedes(next, ended sources.Change) bool {
 	switch {
-	case next.Kind == sources.TableDropped:
+	case next.Kind == changekind.TableDropped:
 		return true
 	case next.Object != ended.Object:
 		return false
-	case next.Kind == sources.SubjectMissing, next.Kind == sources.SchemaUnreadable, next.Kind == sources.TableReplaced:
+	case next.Kind == changekind.SubjectMissing, next.Kind == changekind.SchemaUnreadable, next.Kind == changekind.TableReplaced:
 		return true
 	}
 	return next.Column == ended.Column && (next.Column != "" || next.Kind == ended.Kind)

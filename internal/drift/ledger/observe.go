@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/plumbline-db/plumbline/catalog"
+	"github.com/plumbline-db/plumbline/internal/changekind"
 	"github.com/plumbline-db/plumbline/sources"
 )
 
@@ -43,7 +44,7 @@ func (a *account) adopt(wider sources.Scope) {
 	asBefore := sources.Scope{All: true, ExcludeColumns: a.scope.ExcludeColumns}.Narrow(a.observed, &a.baseline)
 	changed := map[sources.TableName]bool{}
 	for _, change := range sources.Compare(a.baseline, asBefore) {
-		changed[change.Table] = change.Kind != sources.TableAdded || wasIncluded(change.Table) || changed[change.Table]
+		changed[change.Table] = change.Kind != changekind.TableAdded || wasIncluded(change.Table) || changed[change.Table]
 	}
 	take := map[sources.TableName]bool{}
 	for _, change := range sources.Compare(a.baseline, a.observed) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/plumbline-db/plumbline/internal/changekind"
 	"github.com/plumbline-db/plumbline/sources"
 	"github.com/plumbline-db/plumbline/sources/kafka/internal/fields"
 )
@@ -71,7 +72,7 @@ func TestWhatCannotBeReadIsComparedByText(t *testing.T) {
 			}
 			schema.Text += " "
 			changes := sources.Compare(holding(before), holding(schema.Describe()))
-			if len(changes) != 1 || changes[0].Kind != sources.SchemaUnreadable {
+			if len(changes) != 1 || changes[0].Kind != changekind.SchemaUnreadable {
 				t.Errorf("got changes %+v, want schema_unreadable", changes)
 			}
 		})
