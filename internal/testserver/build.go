@@ -31,7 +31,7 @@ var buildPlumbline = sync.OnceValues(func() (binary string, err error) {
 	if err := dependOnSource(root); err != nil {
 		return "", err
 	}
-	race := fmt.Sprint("-race=", raceDetectorIsOn())
+	race := RaceFlag()
 	err = withCacheEntry("build", root+race, func(folder string) error {
 		binary = filepath.Join(folder, "plumbline")
 		build := exec.Command("go", "build", race, "-buildvcs=false", "-ldflags=-s", "-o", binary, "./cmd/plumbline")
@@ -54,6 +54,17 @@ func dependOnSource(root string) error {
 		return err
 	})
 }
+
+// DependOnSource is for a test that builds a program of its own from this checkout.
+func DependOnSource(t testing.TB) {
+	t.Helper()
+	root, err := moduleRoot()
+	must(t, err)
+	must(t, dependOnSource(root))
+}
+
+// RaceFlag makes a go command use the race detector if the test does, and so find its packages in the build cache.
+func RaceFlag() string { return fmt.Sprint("-race=", raceDetectorIsOn()) }
 
 func raceDetectorIsOn() bool {
 	info, ok := debug.ReadBuildInfo()

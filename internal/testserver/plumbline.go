@@ -28,6 +28,8 @@ type Plumbline struct {
 
 // PlumblineOptions configure a server.
 type PlumblineOptions struct {
+	// Binary defaults to PlumblineBinary.
+	Binary string
 	// Args follow, and so override, the harness's own flags.
 	Args []string
 	// Env holds "NAME=value" pairs.
@@ -89,7 +91,10 @@ func (p *Plumbline) Start(t testing.TB) {
 // TryStart is Start for a server that may refuse: the error holds its last words.
 func (p *Plumbline) TryStart(t testing.TB) error {
 	t.Helper()
-	p.daemon.argv = append([]string{PlumblineBinary(t), "serve", "--listen", p.Addr(), "--http", "off",
+	if p.Options.Binary == "" {
+		p.Options.Binary = PlumblineBinary(t)
+	}
+	p.daemon.argv = append([]string{p.Options.Binary, "serve", "--listen", p.Addr(), "--http", "off",
 		"--data-dir", p.Options.DataDir, "--files-dir", p.Options.FilesDir}, p.Options.Args...)
 	p.daemon.env = slices.Clone(p.Options.Env)
 	if p.Options.Password != "" {
