@@ -82,7 +82,7 @@ func (p *page) statements(syntaxes []command.Syntax) {
 	p.printf("\n## Statements\n\nThese are Plumbline's own. [SQL](sql.md) and [Sessions](sessions.md) cover those that it shares with PostgreSQL.")
 	syntaxes = slices.SortedFunc(slices.Values(syntaxes), func(a, b command.Syntax) int { return strings.Compare(a.Usage, b.Usage) })
 	for _, s := range slices.CompactFunc(syntaxes, func(a, b command.Syntax) bool { return a.Usage == b.Usage }) {
-		p.printf("\n```\n%s\n```\n\n%s", s.Usage, s.Doc)
+		p.printf("\n```sql syntax\n%s\n```\n\n%s", s.Usage, s.Doc)
 	}
 }
 
