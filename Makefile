@@ -8,8 +8,9 @@ ARGS ?=
 # Each pair is a PostgreSQL version and a MySQL version.
 VERSIONS ?= 15:8.0 18:8.4 18:9 15:mariadb
 PACKAGES ?= ./...
+BENCH ?= .
 
-.PHONY: generate build demo run test test-servers test-clients test-versions lint
+.PHONY: bench generate build demo run test test-servers test-clients test-versions lint
 
 build:
 	go build -o bin/plumbline ./cmd/plumbline
@@ -38,6 +39,11 @@ test-clients: test-servers
 	@$(CLIENTS) debian
 	@$(CLIENTS) newest
 	go test -timeout 20m $(TESTFLAGS) ./sqltest/clienttest -newest
+
+# The figures of docs/performance.md. BENCH picks among AgainstPostgres and Scale.
+bench: test-servers
+	@$(CLIENTS) debian
+	go test ./sqltest/benchtest -run '^$$' -bench '$(BENCH)' -benchtime 3x -timeout 2h $(TESTFLAGS)
 
 # A version that cannot be installed is a failure here, never a skip.
 test-versions:

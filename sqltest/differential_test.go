@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/plumbline-db/plumbline/internal/sql/lex"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 	"github.com/plumbline-db/plumbline/internal/testserver"
 )
@@ -46,7 +47,7 @@ type judge struct {
 	// mayRefuse, if set, recognizes the errors that are documented differences. They count as refusals.
 	mayRefuse func(sql string, got answer) bool
 
-	asked, answered, refused, different int
+	asked, answered, templates, refused, different int
 }
 
 // newJudge also fails the test if Plumbline avoids judgement, by refusing more than one query in fifty as unsupported.
@@ -58,8 +59,8 @@ func newJudge(t *testing.T) *judge {
 	}
 	j.exec("SET statement_timeout = '30s'")
 	t.Cleanup(func() {
-		t.Logf("seed %d: %d queries, of which PostgreSQL answered %d without an error; %d refused, %d different",
-			*seed, j.asked, j.answered, j.refused, j.different)
+		t.Logf("seed %d: %d queries, of which PostgreSQL answered %d without an error; %d also as templates, %d refused, %d different",
+			*seed, j.asked, j.answered, j.templates, j.refused, j.different)
 		if j.answered == 0 || j.refused*50 > j.asked {
 			t.Error("too few answers were compared")
 		}
@@ -82,6 +83,12 @@ func (j *judge) compare(sql string, params ...[]byte) {
 	want, got := j.askBoth(sql, params, pgx.TextFormatCode)
 	if want.sqlState == "" {
 		j.answered++
+	}
+	// From its second time, the simple protocol runs such a query as a template.
+	if _, literals := lex.Template(sql); literals != nil && want.equals(got) {
+		j.templates++
+		j.askSimply(sql)
+		got = j.askSimply(sql)
 	}
 	// The sign bit of a NaN is an accident of the processor.
 	if want.sqlState == "" && want.equals(got) && !strings.Contains(strings.Join(want.rows, ""), "NaN") {
@@ -112,8 +119,22 @@ func (j *judge) askBoth(sql string, params [][]byte, format int16) (want, got an
 
 func (j *judge) ask(conn *pgconn.PgConn, sql string, params [][]byte, format int16) answer {
 	j.t.Helper()
+	return j.read(sql, conn.ExecParams(j.t.Context(), sql, params, nil, []int16{pgx.BinaryFormatCode}, []int16{format}))
+}
+
+// askSimply asks Plumbline by the simple protocol.
+func (j *judge) askSimply(sql string) (a answer) {
+	j.t.Helper()
+	results := j.plumbline.Exec(j.t.Context(), sql)
+	if results.NextResult() {
+		a = j.read(sql, results.ResultReader())
+	}
+	return j.orRefusal(sql, a, results.Close())
+}
+
+func (j *judge) read(sql string, reader *pgconn.ResultReader) answer {
+	j.t.Helper()
 	var a answer
-	reader := conn.ExecParams(j.t.Context(), sql, params, nil, []int16{pgx.BinaryFormatCode}, []int16{format})
 	for _, field := range reader.FieldDescriptions() {
 		a.columns = append(a.columns, fmt.Sprintf("%s:%d(%d)", field.Name, field.DataTypeOID, field.TypeModifier))
 	}
@@ -129,6 +150,11 @@ func (j *judge) ask(conn *pgconn.PgConn, sql string, params [][]byte, format int
 		a.rows = append(a.rows, string(row))
 	}
 	_, err := reader.Close()
+	return j.orRefusal(sql, a, err)
+}
+
+func (j *judge) orRefusal(sql string, a answer, err error) answer {
+	j.t.Helper()
 	if refusal, isSQL := errors.AsType[*pgconn.PgError](err); isSQL {
 		return answer{sqlState: refusal.Code, message: refusal.Message}
 	}

@@ -47,10 +47,18 @@ func (st *statement) share() {
 	}
 }
 
+// sightedBefore notes a text, and reports whether it was probably noted lately.
+func (c *statementCache) sightedBefore(text string) bool {
+	hash := maphash.String(cacheSeed, text)
+	slot, mark := &c.sighted[hash%uint64(len(c.sighted))], uint32(hash>>32)
+	before := *slot == mark
+	*slot = mark
+	return before
+}
+
 func (s *Session) remember(st *statement) {
-	cache, hash := &s.recent, maphash.String(cacheSeed, st.text)
-	if slot := &cache.sighted[hash%uint64(len(cache.sighted))]; *slot != uint32(hash>>32) {
-		*slot = uint32(hash >> 32)
+	cache := &s.recent
+	if !cache.sightedBefore(st.text) {
 		return
 	}
 	size := footprint(st.text)

@@ -48,6 +48,14 @@ func copyIn(options, data string) []trip {
 	return []trip{append(load, &wire.CopyDone{}), simple("TABLE t; TRUNCATE t")}
 }
 
+// varied sends a query once for each literal.
+func varied(format string, literals ...string) (trips []trip) {
+	for _, literal := range literals {
+		trips = append(trips, simple(fmt.Sprintf(format, literal)))
+	}
+	return trips
+}
+
 const (
 	five         = "SELECT n FROM generate_series(1, 5) n"
 	awkward      = `(VALUES (1, E'tab\t\\ "q", |\r\n\b'), (2, ''), (NULL, NULL), (3, '\.'), (4, 'NULL'))`
@@ -56,6 +64,19 @@ const (
 
 var conversations = map[string][]trip{
 	"empty": {simple(""), simple(" ; -- nothing"), synced(extended("")), synced(), simple("SELECT")},
+	"templates": slices.Concat(
+		[]trip{simple("INSERT INTO t VALUES (1, 'a'), (2, 'it''s'), (3, NULL); CREATE TEMP TABLE d AS SELECT date '2026-01-02' AS day")},
+		varied("SELECT s FROM t WHERE n = %s", "1", "2", "3", "2147483648", "'2'", "'x'", "'99999999999'", "1.0", "-1", "1"),
+		varied("SELECT n FROM t WHERE s = %sAND n > 0 AND n < nothing", "'a'", "'b'", "'a very long one'"),
+		varied("SELECT n FROM t WHERE s = %s", "'a'", "'b'", "'it''s'", "'it'\n'''s'", "'longer than ten'", "''", "1"),
+		varied("SELECT n = 1 FROM t WHERE n = %s GROUP BY ROLLUP (n, n = 1) ORDER BY 1", "1", "1", "2", "1"),
+		varied("SELECT 6 / (n - 2) FROM t WHERE n = %s", "1", "3", "2", "1"),
+		varied("SELECT count(*) FROM d WHERE day = %s", "'01/02/2026'", "'01/02/2026'", "'today'", "'never'"),
+		[]trip{simple("SET datestyle = dmy"), simple("SELECT count(*) FROM d WHERE day = '01/02/2026'")},
+		[]trip{simple("SELECT s FROM t WHERE n = $1 "), synced(extended("SELECT s FROM t WHERE n = $1 ", "2"))},
+		[]trip{simple("DROP TABLE d, t; CREATE TEMP TABLE t AS SELECT '01' AS n, 5 AS s")},
+		varied("SELECT s FROM t WHERE n = %s", "1", "'1'", "'01'"),
+	),
 	"positions": {
 		simple("SELECT 'żółć'; SELECT 'é', nothing"), simple("SELECT 1; SELECT 'é' FROM FROM"),
 		synced(extended("  /* é */ SELECT nothing")), simple("SELECT '\xff'"),

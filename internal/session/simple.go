@@ -24,7 +24,7 @@ func (s *Session) Query(ctx context.Context, script string) error {
 	s.inScript = len(pieces) > 1
 	statements := make([]*statement, len(pieces))
 	for i, piece := range pieces {
-		if statements[i], err = s.statementFor(piece.Text, nil, false); err != nil {
+		if statements[i], err = s.simpleStatement(piece.Text); err != nil {
 			return locate(err, script, piece.Start)
 		}
 	}
@@ -90,7 +90,7 @@ func (s *Session) perform(ctx context.Context, st *statement, use func(*executio
 		return err
 	}
 	defer x.memory.Close()
-	r, err := x.routineOf(st)
+	r, err := x.routineWithLiterals(st)
 	if err == nil {
 		s.showActive(st, x.env.Started)
 		err = use(x, r)

@@ -23,6 +23,8 @@ type statement struct {
 	// declared holds the parameters' types as far as the client gave them. If open, there may be more.
 	declared []*types.Type
 	open     bool
+	// literals are set when text is the template of display, and are the values of its parameters.
+	literals []lex.Token
 
 	routine *routine
 	stamp   stamp

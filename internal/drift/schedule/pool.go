@@ -1,8 +1,8 @@
 package schedule
 
 import (
+	"container/list"
 	"context"
-	"slices"
 	"sync"
 	"time"
 )
@@ -10,103 +10,97 @@ import (
 // slowAfter is how long a check may keep those of other connections waiting.
 const slowAfter = time.Second
 
-// A pool is one replica's places for checks. It runs up to limit of them at once, in order of arrival, except that a
-// slow check counts only against its own connection. Hung upstreams therefore cannot take every place.
+// A pool is one replica's places for checks. A check passes two gates, each of which lets in up to limit at once: its
+// connection's, and the one that all share. A slow check counts only against the first, so hung upstreams cannot take
+// every place.
 type pool struct {
-	mu           sync.Mutex
-	limit        int
-	brisk        int            // running checks that are not slow
-	byConnection map[string]int // all running checks
-	waiting      []*place
+	mu    sync.Mutex
+	limit int
+	gates map[string]*gate // those in use, by connection
 }
 
-type place struct {
-	connection string
-	slow       bool
-	running    bool
-	granted    chan struct{}
+// sharedGate is no connection's id.
+const sharedGate = ""
+
+// A gate lets checks in by order of arrival.
+type gate struct {
+	inside  int
+	waiting list.List // of chan struct{}, each closed when its check is let in
 }
 
-func newPool() *pool { return &pool{byConnection: map[string]int{}} }
+func newPool() *pool { return &pool{gates: map[string]*gate{}} }
 
 func (p *pool) setLimit(limit int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if limit = max(limit, 1); limit != p.limit {
-		p.limit = limit
-		p.admit()
+	p.limit = max(limit, 1)
+	for name := range p.gates {
+		p.admit(name)
 	}
 }
 
 // acquire waits for a place. slow says that the source's last check was.
 func (p *pool) acquire(ctx context.Context, connection string, slow bool) (release func(), err error) {
-	claim := &place{connection: connection, slow: slow, granted: make(chan struct{})}
-	p.mu.Lock()
-	// Whoever is waiting does not fit, or would have been admitted.
-	if p.fits(claim) {
-		p.start(claim)
-	} else {
-		p.waiting = append(p.waiting, claim)
+	if err := p.enter(ctx, connection); err != nil {
+		return nil, err
 	}
-	p.mu.Unlock()
-	select {
-	case <-claim.granted:
-	case <-ctx.Done():
-		p.leave(claim)
-		return nil, ctx.Err()
+	if slow {
+		return func() { p.leave(connection) }, nil
 	}
-	timer := time.AfterFunc(slowAfter, func() { p.markSlow(claim) })
+	if err := p.enter(ctx, sharedGate); err != nil {
+		p.leave(connection)
+		return nil, err
+	}
+	leaveShared := sync.OnceFunc(func() { p.leave(sharedGate) })
+	timer := time.AfterFunc(slowAfter, leaveShared)
 	return func() {
 		timer.Stop()
-		p.leave(claim)
+		leaveShared()
+		p.leave(connection)
 	}, nil
 }
 
-func (p *pool) fits(claim *place) bool {
-	return (claim.slow || p.brisk < p.limit) && p.byConnection[claim.connection] < p.limit
-}
-
-func (p *pool) start(claim *place) {
-	claim.running = true
-	p.byConnection[claim.connection]++
-	if !claim.slow {
-		p.brisk++
+func (p *pool) enter(ctx context.Context, name string) error {
+	admitted := make(chan struct{})
+	p.mu.Lock()
+	if p.gates[name] == nil {
+		p.gates[name] = &gate{}
 	}
-	close(claim.granted)
-}
+	g := p.gates[name]
+	turn := g.waiting.PushBack(admitted)
+	p.admit(name)
+	p.mu.Unlock()
 
-func (p *pool) admit() {
-	p.waiting = slices.DeleteFunc(p.waiting, func(claim *place) bool {
-		if p.fits(claim) {
-			p.start(claim)
-		}
-		return claim.running
-	})
-}
-
-func (p *pool) markSlow(claim *place) {
+	select {
+	case <-admitted:
+		return nil
+	case <-ctx.Done():
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if claim.running && !claim.slow {
-		claim.slow = true
-		p.brisk--
-		p.admit()
+	select {
+	case <-admitted:
+		g.inside--
+	default:
+		g.waiting.Remove(turn)
 	}
+	p.admit(name)
+	return ctx.Err()
 }
 
-func (p *pool) leave(claim *place) {
+func (p *pool) leave(name string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !claim.running {
-		p.waiting = slices.DeleteFunc(p.waiting, func(other *place) bool { return other == claim })
-		return
+	p.gates[name].inside--
+	p.admit(name)
+}
+
+func (p *pool) admit(name string) {
+	g := p.gates[name]
+	for ; g.inside < p.limit && g.waiting.Len() > 0; g.inside++ {
+		close(g.waiting.Remove(g.waiting.Front()).(chan struct{}))
 	}
-	claim.running = false
-	if p.byConnection[claim.connection]--; p.byConnection[claim.connection] == 0 {
-		delete(p.byConnection, claim.connection)
+	if g.inside == 0 {
+		delete(p.gates, name)
 	}
-	if !claim.slow {
-		p.brisk--
-	}
-	p.admit()
 }

@@ -18,7 +18,12 @@ import (
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 )
 
-const pruneInterval = time.Hour
+const (
+	pruneInterval = time.Hour
+	// restFactor times as long as reconcile took passes before Run calls it again. It looks at every source, so without
+	// a rest a script that creates many would cost their number squared.
+	restFactor = 4
+)
 
 // A Scheduler is safe for concurrent use. It serves one catalog.
 type Scheduler struct {
@@ -49,7 +54,12 @@ func (s *Scheduler) Run(ctx context.Context, c *catalog.Catalog) {
 	prune := time.NewTimer(0)
 	defer prune.Stop()
 	for {
+		began := time.Now()
 		s.reconcile(c)
+		select {
+		case <-time.After(restFactor * time.Since(began)):
+		case <-ctx.Done():
+		}
 		select {
 		case <-changed:
 		case <-prune.C:

@@ -36,6 +36,9 @@ func StringOf(t Token) (string, error) {
 	case 'e', 'E':
 		s.Offset, q = 1, escapeString
 	case '\'':
+		if body := t.Text[1 : len(t.Text)-1]; !strings.ContainsAny(body, "'\x00") && utf8.ValidString(body) {
+			return body, nil
+		}
 	default:
 		return "", sqlerr.Unsupported("this kind of string").WithHint("Write 'text', E'text' or $$text$$.")
 	}

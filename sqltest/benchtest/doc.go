@@ -1,0 +1,2 @@
+// Package benchtest measures Plumbline against a PostgreSQL that holds the same rows, and against itself at ten times the size.
+package benchtest
