@@ -30,10 +30,13 @@ func AppendDims(dst []byte, dims []Dim) []byte {
 }
 
 func appendArrayLevel(env *Env, dst []byte, elem *Type, dims []Dim, values []Value) []byte {
-	if len(dims) == 0 {
-		return appendArrayElement(env, dst, elem, values[0])
-	}
 	separator := byte('{')
+	if len(dims) == 1 {
+		for _, v := range values {
+			dst, separator = appendArrayElement(env, append(dst, separator), elem, v), ','
+		}
+		return append(dst, '}')
+	}
 	for part := range slices.Chunk(values, len(values)/dims[0].Len) {
 		dst, separator = appendArrayLevel(env, append(dst, separator), elem, dims[1:], part), ','
 	}
@@ -46,6 +49,9 @@ func appendArrayElement(env *Env, dst []byte, elem *Type, v Value) []byte {
 	}
 	start := len(dst)
 	dst = elem.AppendText(env, dst, v)
+	if elem == Int8 || elem == Int4 { // the commonest elements never need quotes
+		return dst
+	}
 	text := dst[start:]
 	if len(text) > 0 && !bytes.ContainsAny(text, `"\{},`+whitespace) && !bytes.EqualFold(text, []byte("NULL")) {
 		return dst
