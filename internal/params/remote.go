@@ -14,6 +14,7 @@ import (
 	"github.com/plumbline-db/plumbline/catalog"
 	"github.com/plumbline-db/plumbline/internal/params/ofrep"
 	"github.com/plumbline-db/plumbline/internal/params/rules"
+	"github.com/plumbline-db/plumbline/internal/upstream/fault"
 )
 
 // parallelRequests bounds the load on a flag service, which is asked once for each context.
@@ -75,15 +76,17 @@ func (r *remote) ask(ctx context.Context, answers []*answer) error {
 		if a.fresh || failed.Err() != nil {
 			continue
 		}
-		group.Go(func() error {
-			evaluation, err := r.client.Evaluate(ctx, wireContext(a.context), a.Evaluation)
-			if err == nil {
-				a.Evaluation, a.fresh = evaluation, true
-			}
-			return err
-		})
+		group.Go(func() error { return fault.Contain("the sync", func() error { return r.refresh(ctx, a) }) })
 	}
 	return cmp.Or(group.Wait(), ctx.Err())
+}
+
+func (r *remote) refresh(ctx context.Context, a *answer) error {
+	evaluation, err := r.client.Evaluate(ctx, wireContext(a.context), a.Evaluation)
+	if err == nil {
+		a.Evaluation, a.fresh = evaluation, true
+	}
+	return err
 }
 
 func wireContext(context rules.Context) ofrep.Context {

@@ -12,6 +12,7 @@ import (
 	"github.com/plumbline-db/plumbline/catalog"
 	"github.com/plumbline-db/plumbline/internal/clusters"
 	"github.com/plumbline-db/plumbline/internal/module"
+	"github.com/plumbline-db/plumbline/internal/upstream/fault"
 )
 
 // Config says where rules come from.
@@ -120,7 +121,11 @@ func (s *Service) run(ctx context.Context, c *catalog.Catalog) {
 // sync makes the stored rulings those of the source, in one transaction, which reconciles the overrides too.
 func (s *Service) sync(ctx context.Context, c *catalog.Catalog) error {
 	seen := c.Snapshot()
-	read, err := s.source.read(ctx, seen)
+	var read reading
+	err := fault.Contain("the sync", func() (err error) {
+		read, err = s.source.read(ctx, seen)
+		return err
+	})
 	if ctx.Err() != nil {
 		return nil
 	}

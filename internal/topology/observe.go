@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"log/slog"
 	"os"
-	"runtime/debug"
 	"time"
 
 	"github.com/plumbline-db/plumbline/catalog"
@@ -54,15 +52,9 @@ func (s *service) observe(ctx context.Context, r catalog.Reader, t *ledger.Topol
 	return sys, nil
 }
 
-// ask keeps a faulty provider from ending the server.
-func ask(ctx context.Context, provider conformance.Provider, target conformance.Target) (o *conformance.Observation, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			slog.Error("a provider panicked", "panic", fmt.Sprint(cause), "stack", string(debug.Stack()))
-			err = sqlerr.New(sqlerr.InternalError, "the provider panicked: %v", cause)
-		}
-	}()
-	if o, err = provider.Observe(ctx, target); o == nil && err == nil {
+func ask(ctx context.Context, provider conformance.Provider, target conformance.Target) (*conformance.Observation, error) {
+	o, err := provider.Observe(ctx, target)
+	if o == nil && err == nil {
 		err = sqlerr.New(sqlerr.InternalError, "the provider gave neither an observation nor an error")
 	}
 	return o, err

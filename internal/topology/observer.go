@@ -10,6 +10,7 @@ import (
 	"github.com/plumbline-db/plumbline/internal/placement/observed"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 	"github.com/plumbline-db/plumbline/internal/topology/ledger"
+	"github.com/plumbline-db/plumbline/internal/upstream/fault"
 )
 
 var (
@@ -103,19 +104,26 @@ func (o *observer) attempt() error {
 	before, startedAt := o.service.stamp(snapshot, t), time.Now()
 	defer o.schedule(before, startedAt)
 	state := ledger.StateOf(snapshot, o.id)
-	sys, failure := o.service.observe(o.ctx, snapshot, t, state.KnownStores())
+	var sys *observed.System
+	failure := fault.Contain("the provider", func() (err error) {
+		sys, err = o.service.observe(o.ctx, snapshot, t, state.KnownStores())
+		return err
+	})
 	if o.ctx.Err() != nil {
 		return errGone
 	}
 	return o.exclusively(o.ctx, func() error {
+		var draft *ledger.Draft
+		if failure == nil {
+			failure = fault.Contain("the report", func() (err error) {
+				draft, err = draftOf(o.catalog.Snapshot(), o.id, sys)
+				return err
+			})
+		}
 		if failure != nil {
 			return errors.Join(o.update(t, func(tx *catalog.Txn, _ *ledger.Topology) {
 				ledger.Failed(tx, o.id, sqlerr.From(failure), ledger.Now())
 			}), failure)
-		}
-		draft, err := draftOf(o.catalog.Snapshot(), o.id, sys)
-		if err != nil {
-			return err
 		}
 		return o.update(t, func(tx *catalog.Txn, current *ledger.Topology) {
 			ledger.Succeeded(tx, o.id, sys, ledger.Now())

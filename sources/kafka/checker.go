@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
+	"github.com/plumbline-db/plumbline/internal/upstream/fault"
 	"github.com/plumbline-db/plumbline/internal/upstream/kafkadial"
 	"github.com/plumbline-db/plumbline/internal/upstream/registry"
 	"github.com/plumbline-db/plumbline/sources"
@@ -127,7 +128,7 @@ func (c *checker) run(ctx context.Context, request sources.Request, lookUps []*l
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(concurrentLookUps)
 	for _, l := range lookUps {
-		group.Go(func() error { return r.resolve(ctx, l) })
+		group.Go(func() error { return fault.Contain("the checker", func() error { return r.resolve(ctx, l) }) })
 	}
 	if err := group.Wait(); err != nil {
 		return err

@@ -31,7 +31,7 @@ func (a answer) repeats(fetched sources.Schema, schemas *ledger.Schemas) bool {
 func (w *worker) check(ctx context.Context, checker sources.Checker, timeout time.Duration) error {
 	err := errBaselineMoved
 	for errors.Is(err, errBaselineMoved) {
-		err = w.observe(ctx, checker, timeout)
+		err = guarded(func() error { return w.observe(ctx, checker, timeout) })
 	}
 	if err == nil || errors.Is(err, errReplaced) {
 		return err

@@ -3,9 +3,7 @@ package schedule
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -13,6 +11,7 @@ import (
 	"github.com/plumbline-db/plumbline/internal/connections"
 	"github.com/plumbline-db/plumbline/internal/drift/ledger"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
+	"github.com/plumbline-db/plumbline/internal/upstream/fault"
 	"github.com/plumbline-db/plumbline/sources"
 )
 
@@ -157,16 +156,7 @@ func (c *countdown) pause(d time.Duration) {
 	}
 }
 
-// guarded keeps a fault in one adapter, on one upstream's answer, from ending the server.
-func guarded(call func() error) (err error) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			slog.Error("a checker panicked", "panic", fmt.Sprint(fault), "stack", string(debug.Stack()))
-			err = sqlerr.New(sqlerr.InternalError, "the checker failed unexpectedly").WithHint("The server's log has the details.")
-		}
-	}()
-	return call()
-}
+func guarded(call func() error) error { return fault.Contain("the checker", call) }
 
 func withCode(err error, code sqlerr.Code) error {
 	if coded := (*sqlerr.Error)(nil); errors.As(err, &coded) {
