@@ -112,6 +112,8 @@ func TestErrorsNameTheirPlace(t *testing.T) {
 		{"sample.json", `03:04:05Z`, `03:04:05`, `observed_at: expected a time with its zone`},
 		{"sample.json", "  ]\n}", "  ]\n}\n{}", `line 24: there is more after the end`},
 		{"sample.yaml", `    node: 1`, `    nod: 1`, `line 8: stores[0]: unknown field "nod"`},
+		{"sample.yaml", `    node: 1`, "\tnode: 1", `line 8 is indented with a tab`},
+		{"sample.yaml", `    node: 1`, "    node:\u00a01", `line 8 has a no-break space (U+00A0)`},
 		{"sample.yaml", `    - 21`, `    - x`, `line 38: ranges[1].voters[1]: expected a whole number`},
 		{"sample.yaml", `    - 21`, `    - 21: : :`, `line 38: invalid YAML`},
 		{"sample.yaml", "    - 31\n", "    - 31\n---\nversion: 1\n", `there is more than one document`},

@@ -9,6 +9,8 @@ import (
 	"strconv"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/plumbline-db/plumbline/internal/textfile"
 )
 
 // readPiece adds one YAML document to d. Its lines are the file's from firstLine on.
@@ -18,7 +20,7 @@ func readPiece(text []byte, firstLine int, d *document) error {
 	if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
 		return nil
 	} else if err != nil {
-		return explainYAML(err, firstLine)
+		return fmt.Errorf("%w%s", explainYAML(err, firstLine), textfile.YAMLClue(string(text), firstLine))
 	}
 	c := &yamlCursor{node: root.Content[0]}
 	if err := d.read(c); err != nil {

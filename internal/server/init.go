@@ -48,8 +48,17 @@ func placed(path, script string, e *sqlerr.Error) error {
 	if e.Detail != "" {
 		more.WriteString("\nDETAIL: " + e.Detail)
 	}
+	if clue := textfile.LookAlike(lineAt(script, e.Position-1), line); clue != "" && e.Code == sqlerr.SyntaxError {
+		more.WriteString("\nDETAIL: " + clue)
+	}
 	if e.Hint != "" {
 		more.WriteString("\nHINT: " + e.Hint)
 	}
 	return fmt.Errorf("%s:%d:%d: %w%s", path, line, column, e, more.String())
+}
+
+func lineAt(text string, offset int) string {
+	offset = min(max(offset, 0), len(text))
+	line := text[strings.LastIndexAny(text[:offset], "\r\n")+1:]
+	return line[:strings.IndexAny(line+"\n", "\r\n")]
 }

@@ -25,7 +25,7 @@ var mayImport = map[string][]string{
 	"internal/sql":       {"internal/sqlerr"},
 	"internal/placement": {"conformance", "internal/sqlerr"},
 	"sources":            {"internal/sqlerr", "internal/upstream", "internal/changekind", "internal/fingerprint"},
-	"conformance":        {"sources", "internal/sqlerr", "internal/upstream", "internal/placement", "internal/sql/lex"},
+	"conformance":        {"sources", "internal/sqlerr", "internal/upstream", "internal/placement", "internal/sql/lex", "internal/textfile"},
 }
 
 // importedOnlyBy keeps a dependency behind the packages that are its interface.

@@ -3,6 +3,7 @@ package app_test
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/plumbline-db/plumbline/cmd/plumbline/app"
 	"github.com/plumbline-db/plumbline/internal/secrets"
 	"github.com/plumbline-db/plumbline/internal/store"
+	"github.com/plumbline-db/plumbline/internal/testserver"
 )
 
 // untilReady is a server's log, and stops the server as soon as it is ready.
@@ -87,7 +89,30 @@ func TestInitReadsFilesAsPeopleSaveThem(t *testing.T) {
 	wantRefusal(t, dir, "SELECT 1;\r\n/* é */ CREATE CLUSTER etl", `init.sql:2:9: cluster "etl" already exists`)
 	wantRefusal(t, dir, "\n\nCREATE SECRET s AS\n  hunter2", "init.sql:4:3: syntax error")
 	wantRefusal(t, dir, "CREATE SECRET s AS 'hunter2", "init.sql:1:20: unterminated")
+	wantRefusal(t, dir, "SELECT '\u00a0';\nCREATE\u00a0CLUSTER c", "line 2 has a no-break space (U+00A0)")
+	wantRefusal(t, dir, "CREATE SECRET s AS ‘hunter2’", "line 1 has a curly quote (U+2018)")
+	wantRefusal(t, dir, "-- old Mac\rSELECT 1;\rSELECT nothing", "init.sql:3:8: ")
+	wantStart(t, dir, "\xff\xfeS\x00E\x00L\x00E\x00C\x00T\x00 \x001\x00")
 	wantRefusal(t, dir, "SELECT 1;\nSELECT 'caf\xe9'", "line 2 is not text")
+}
+
+func TestAnUpstreamThatIsDownDoesNotStopTheStart(t *testing.T) {
+	script := fmt.Sprintf(`
+		CREATE OR REPLACE CONNECTION pg TO POSTGRES (HOST '127.0.0.1', PORT %[1]d, USER 'u', DATABASE 'd');
+		CREATE OR REPLACE CONNECTION my TO MYSQL (HOST '127.0.0.1', PORT %[1]d, USER 'u');
+		CREATE OR REPLACE CONNECTION k TO KAFKA (BROKER '127.0.0.1:%[1]d', SECURITY PROTOCOL PLAINTEXT);
+		CREATE OR REPLACE CONNECTION csr TO CONFLUENT SCHEMA REGISTRY (URL 'http://127.0.0.1:%[1]d');
+		CREATE OR REPLACE SOURCE shop FROM POSTGRES CONNECTION pg FOR TABLES (orders);
+		CREATE OR REPLACE SOURCE erp FROM MYSQL CONNECTION my FOR ALL TABLES;
+		CREATE OR REPLACE SOURCE clicks FROM KAFKA CONNECTION k (TOPIC 't') FORMAT AVRO USING CONFLUENT SCHEMA REGISTRY CONNECTION csr;
+		ALTER SOURCE shop CHECK SCHEMA;
+		CREATE OR REPLACE TOPOLOGY events FROM KAFKA CONNECTION k;
+		CREATE OR REPLACE TOPOLOGY prod FROM FILE 'absent.json';
+		ALTER TABLE t IN TOPOLOGY events CONFIGURE ZONE USING num_replicas = 3;
+		REFRESH TOPOLOGY events`, testserver.FreePort(t))
+	dir := t.TempDir()
+	wantStart(t, dir, script)
+	wantStart(t, dir, script)
 }
 
 func TestWithoutAPasswordOnlyLoopbackIsServed(t *testing.T) {

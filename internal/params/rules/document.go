@@ -42,7 +42,7 @@ func readYAML(data []byte) (*yaml.Node, error) {
 	case errors.Is(err, io.EOF), len(bytes.TrimSpace(data)) == 0:
 		return nil, ErrBlank
 	case err != nil:
-		return nil, err
+		return nil, fmt.Errorf("%w%s", err, textfile.YAMLClue(string(data), 1))
 	}
 	if err := decoder.Decode(new(yaml.Node)); !errors.Is(err, io.EOF) {
 		return nil, errors.New("there is more after the end of the first document")

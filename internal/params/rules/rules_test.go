@@ -70,6 +70,8 @@ func TestAFaultRejectsTheFileAndNamesItsPlace(t *testing.T) {
 		"a: 1\n---\nb: 2\n":               "more after the end",
 		`{"a": 1} {"b": 2}`:               "line 1: invalid character",
 		"{\"version\": 2,\n\"rules\": [{": "line 2: unexpected end",
+		"a:\n\tb: 1\n":                    "line 2 is indented with a tab",
+		"a:\u00a01\nb: 2\n":               "line 1 has a no-break space",
 		"a: caf\xe9":                      "line 1 is not text",
 		`{"a": "\u0000"}`:                 "$.a: a NUL",
 		clause("region", ""):              `$.rules[0].contextKind: unknown context kind "region"`,
