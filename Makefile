@@ -10,7 +10,10 @@ VERSIONS ?= 15:8.0 18:8.4 18:9 15:mariadb
 PACKAGES ?= ./...
 BENCH ?= .
 
-.PHONY: bench generate build demo run test test-servers test-clients test-versions lint
+# How long each fuzz target runs.
+FUZZTIME ?= 30s
+
+.PHONY: bench generate build demo run test test-servers test-clients test-versions fuzz lint
 
 build:
 	go build -o bin/plumbline ./cmd/plumbline
@@ -52,6 +55,15 @@ test-versions:
 		echo "== PostgreSQL $$PLUMBLINE_TEST_POSTGRES, MySQL $$PLUMBLINE_TEST_MYSQL"; \
 		CI=true $(MAKE) --no-print-directory test-servers; \
 		$(MAKE) --no-print-directory test; \
+	done
+
+# go test fuzzes one target at a time. An input that fails is saved under the package's testdata/fuzz.
+fuzz:
+	@set -e; packages=$$(go list -f '{{.Dir}}' $(PACKAGES)); for package in $$packages; do \
+		for target in $$(grep -hos '^func Fuzz[A-Za-z0-9_]*' $$package/*_test.go | cut -c6-); do \
+			echo "== $$target in .$${package#$(CURDIR)}"; \
+			go test $(TESTFLAGS) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$package; \
+		done; \
 	done
 
 lint:

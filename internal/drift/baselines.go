@@ -34,3 +34,22 @@ func AcceptAll(tx *catalog.Txn, role string) error {
 	}
 	return nil
 }
+
+// RequireNamed fails if a checked source names a table that neither its upstream nor, unless upstreamOnly, its baseline
+// has. CREATE SOURCE looks for such a slip only when it takes the baseline itself.
+func RequireNamed(r catalog.Reader, name string, upstreamOnly bool) error {
+	source, err := ledger.Sources.Named(r, name)
+	if err != nil {
+		return err
+	}
+	schemas := ledger.Views.Get(r, source.ID).Schemas
+	known := sources.Schema{FoldsCase: schemas.Baseline.FoldsCase}
+	for _, record := range schemas.Tables {
+		if record.Baseline != nil && !upstreamOnly {
+			known.Tables = append(known.Tables, *record.Baseline)
+		} else if observed := record.Observed(); observed != nil {
+			known.Tables = append(known.Tables, *observed)
+		}
+	}
+	return ledger.RequireNamed(sources.Scope{Tables: source.Scope.Tables}, known)
+}

@@ -52,7 +52,7 @@ func (c webClient) expect(status int, user, password string, paths ...string) {
 	}
 }
 
-func succeed(t *testing.T, err error) {
+func succeed(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -10,6 +10,7 @@ import (
 	"github.com/plumbline-db/plumbline/internal/secrets"
 	"github.com/plumbline-db/plumbline/internal/session"
 	"github.com/plumbline-db/plumbline/internal/session/notify"
+	"github.com/plumbline-db/plumbline/internal/store"
 	"github.com/plumbline-db/plumbline/sources"
 )
 
@@ -27,7 +28,11 @@ func StartStandalone(ctx context.Context, config Config, baselines map[string]so
 	if s.features, err = assemble(&s.config, folder); err != nil {
 		return nil, err
 	}
-	if s.catalog, err = s.features.OpenCatalog(nil, s.announce); err != nil {
+	scratch, err := store.Scratch()
+	if err != nil {
+		return nil, err
+	}
+	if s.catalog, err = s.features.OpenCatalog(scratch, s.announce); err != nil {
 		return nil, err
 	}
 	if s.features.vault.Key, err = secrets.RandomKey(); err != nil {
@@ -40,12 +45,15 @@ func StartStandalone(ctx context.Context, config Config, baselines map[string]so
 		return nil, err
 	}
 	s.openSessions(false)
-	if err := s.runInit(ctx); err != nil {
+	alone := &Standalone{s}
+	if err = s.runInit(ctx); err == nil {
+		err = s.catalog.Update(func(tx *catalog.Txn) error { return drift.CheckOnDemandOnly(tx, baselines, roles.FirstName) })
+	}
+	if err != nil {
+		alone.Stop()
 		return nil, err
 	}
-	return &Standalone{s}, s.catalog.Update(func(tx *catalog.Txn) error {
-		return drift.CheckOnDemandOnly(tx, baselines, roles.FirstName)
-	})
+	return alone, nil
 }
 
 // Session opens a session of the administrator.
@@ -53,10 +61,20 @@ func (s *Standalone) Session() (*session.Local, error) {
 	return s.server.sessions.Local(roles.FirstName)
 }
 
+// RequireNamed is drift.RequireNamed, for a source that has been checked.
+func (s *Standalone) RequireNamed(source string, upstreamOnly bool) error {
+	return drift.RequireNamed(s.server.catalog.Snapshot(), source, upstreamOnly)
+}
+
 // AcceptAll makes what was last observed the baseline of every source, and returns those baselines.
 func (s *Standalone) AcceptAll() (map[string]sources.Schema, error) {
 	err := s.server.catalog.Update(func(tx *catalog.Txn) error { return drift.AcceptAll(tx, roles.FirstName) })
-	return drift.Baselines(s.server.catalog.Snapshot()), err
+	return s.Baselines(), err
+}
+
+// Baselines returns, by source, those that checks compare with.
+func (s *Standalone) Baselines() map[string]sources.Schema {
+	return drift.Baselines(s.server.catalog.Snapshot())
 }
 
 // Stop ends what statements have started.

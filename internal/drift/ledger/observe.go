@@ -107,11 +107,11 @@ func (a *account) keepOnly(scope sources.Scope, keep func(sources.TableName) boo
 	a.observed = scope.Narrow(a.observed, &a.baseline)
 }
 
-// SetBaseline replaces a source's baseline with one that was kept elsewhere. Until the next check it is also what was
-// last observed.
+// SetBaseline replaces a source's baseline with one that was kept elsewhere, less what has since left its scope. Until
+// the next check it is also what was last observed.
 func SetBaseline(tx *catalog.Txn, source *Source, baseline sources.Schema, role string) {
 	a := open(tx, source.ID)
-	a.baseline = source.Scope.Narrow(baseline, &baseline)
+	a.baseline = source.Scope.Narrow(baseline, nil)
 	a.observed, a.scope = a.baseline, source.Scope
 	a.settle(Ending{Accepted, role})
 }
