@@ -17,12 +17,15 @@ type postgresSession struct {
 	notices  []message
 }
 
-func openPostgres(ctx context.Context, url string, extended bool) (*postgresSession, error) {
+func openPostgres(ctx context.Context, url string, options Options) (*postgresSession, error) {
 	config, err := pgconn.ParseConfig(url)
 	if err != nil {
 		return nil, err
 	}
-	s := &postgresSession{extended: extended, types: pgtype.NewMap()}
+	if url == options.URL && config.Password == "" {
+		config.Password = options.Password
+	}
+	s := &postgresSession{extended: options.Extended, types: pgtype.NewMap()}
 	config.OnNotice = func(_ *pgconn.PgConn, notice *pgconn.Notice) {
 		s.notices = append(s.notices, messageOf((*pgconn.PgError)(notice)))
 	}

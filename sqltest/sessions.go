@@ -95,7 +95,7 @@ func (s *sessions) get(ctx context.Context, name string) (conn session, err erro
 	if strings.HasPrefix(url, "mysql://") {
 		conn, err = openMySQL(ctx, url)
 	} else {
-		conn, err = openPostgres(ctx, url, s.options.Extended)
+		conn, err = openPostgres(ctx, url, s.options)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("connection %s: %w", name, err)

@@ -17,6 +17,8 @@ import (
 type Options struct {
 	// URL is the server under test, in any form that libpq accepts.
 	URL string
+	// Password is for URL, where neither it nor PostgreSQL's own variables and files give one.
+	Password string
 	// Extended sends SQL by the extended query protocol, not the simple one.
 	Extended bool
 	// Rewrite stores the actual results in the file where they differ. A record

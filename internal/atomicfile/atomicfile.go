@@ -3,6 +3,7 @@ package atomicfile
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -17,7 +18,7 @@ func Replace(path string, fill func(*os.File) error) error { return write(path, 
 func write(path string, fill func(*os.File) error, publish func(from, to string) error) error {
 	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
 	if err != nil {
-		return err
+		return &fs.PathError{Op: "create", Path: path, Err: errors.Unwrap(err)} // the temporary name would only puzzle
 	}
 	defer func() { _ = os.Remove(file.Name()) }() // gone already after a rename
 	if err := errors.Join(fill(file), file.Sync(), file.Close()); err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/plumbline-db/plumbline/internal/gate"
 	"github.com/plumbline-db/plumbline/internal/server"
 	"github.com/plumbline-db/plumbline/internal/terminal"
+	"github.com/plumbline-db/plumbline/sources"
 )
 
 type checkOptions struct {
@@ -31,7 +32,8 @@ func checkCommand(plugins server.Plugins) *cobra.Command {
 		Long: "Check every source and topology once: those of the server at --url, or, with no server, those that --init declares,\n" +
 			"against the baselines in a file that you commit.\n\n" +
 			"Exits with 0 if nothing reaches --fail-on, with 1 if something does, and with 2 if anything could not be checked,\n" +
-			"which includes a source with no baseline. breaking means a breaking change, or a violation whose outlook is not wait.",
+			"which includes a source with no baseline. breaking means a breaking change, a violation whose outlook is not wait,\n" +
+			"or a declared zone that applies to nothing.",
 		Example: "  plumbline check\n" +
 			"  plumbline check --init sources.sql --baseline baseline.json --update-baseline\n" +
 			"  plumbline check --init sources.sql --baseline baseline.json --fail-on any --format json",
@@ -103,16 +105,13 @@ func (o *checkOptions) checkStandalone(ctx context.Context, stderr io.Writer) (*
 	}
 	defer alone.Stop()
 	g := gate.Gate{Open: gate.Local(alone.Session), SourcesOnly: o.update}
+	g.Vet = func(source string) error { return alone.RequireNamed(source, o.update) }
 	if !o.update {
+		warnOfUnused(stderr, baselines, alone.Baselines())
 		g.NoBaseline = &gate.Failure{Message: "it has no baseline", Hint: "Run with --baseline FILE --update-baseline, and commit that file."}
 	}
 	report, err := o.judge(ctx, stderr, g)
-	switch {
-	case err != nil:
-		return nil, err
-	case !o.update:
-		warnOfUnused(stderr, baselines, report)
-	case report.Result == gate.Clean:
+	if err == nil && o.update && report.Result == gate.Clean {
 		if baselines, err = alone.AcceptAll(); err == nil {
 			err = gate.WriteBaselines(o.baseline, baselines)
 		}
@@ -143,13 +142,23 @@ func (o *checkOptions) judge(ctx context.Context, stderr io.Writer, g gate.Gate)
 	return report, err
 }
 
-func warnOfUnused(stderr io.Writer, baselines gate.Baselines, report *gate.Report) {
-	unused := maps.Clone(baselines)
-	for _, source := range report.Sources {
-		delete(unused, source.Name)
-	}
-	for _, name := range slices.Sorted(maps.Keys(unused)) {
-		fmt.Fprintf(stderr, "WARNING: --init declares no source %q; --update-baseline removes its baseline\n", name)
+// warnOfUnused names what the file has and --init does not watch, since nothing is compared with it.
+func warnOfUnused(stderr io.Writer, filed, used gate.Baselines) {
+	for _, name := range slices.Sorted(maps.Keys(filed)) {
+		baseline, declared := used[name]
+		if !declared {
+			fmt.Fprintf(stderr, "WARNING: --init declares no source %q; --update-baseline removes its baseline\n", name)
+			continue
+		}
+		watched := map[sources.TableName]bool{}
+		for _, table := range baseline.Tables {
+			watched[table.TableName] = true
+		}
+		for _, table := range filed[name].Tables {
+			if !watched[table.TableName] {
+				fmt.Fprintf(stderr, "WARNING: source %q does not watch %q; --update-baseline removes its baseline\n", name, table.TableName)
+			}
+		}
 	}
 }
 

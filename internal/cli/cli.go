@@ -14,6 +14,7 @@ import (
 
 	"github.com/plumbline-db/plumbline/internal/buildinfo"
 	"github.com/plumbline-db/plumbline/internal/server"
+	"github.com/plumbline-db/plumbline/internal/sqlerr"
 	"github.com/plumbline-db/plumbline/internal/terminal"
 	"github.com/plumbline-db/plumbline/migrations"
 )
@@ -43,8 +44,12 @@ func Run(ctx context.Context, args []string, plugins server.Plugins, stdout, std
 		return exitFindings
 	case errors.Is(err, errReported):
 		return exitFailure
+	case ctx.Err() != nil && (errors.Is(err, context.Canceled) || sqlerr.Is(err, sqlerr.QueryCanceled)):
+		fmt.Fprintln(stderr, "plumbline: interrupted")
+		return exitFailure
 	default:
-		_, _ = fmt.Fprintln(stderr, "plumbline:", terminal.Lines(err.Error()))
+		// cobra indents its suggestions with tabs.
+		fmt.Fprintln(stderr, "plumbline:", terminal.Lines(strings.TrimSpace(strings.ReplaceAll(err.Error(), "\n\t", "\n  "))))
 		return exitFailure
 	}
 }
@@ -81,8 +86,11 @@ func Variable(flag string) string {
 func readEnvironment(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		value := os.Getenv(Variable(flag.Name))
-		if value != "" && !flag.Changed && flag.Value.Set(value) != nil {
-			err = fmt.Errorf("%s is not a valid %s; see --%s in --help", Variable(flag.Name), flag.Value.Type(), flag.Name)
+		if value == "" || flag.Changed {
+			return
+		}
+		if invalid := flag.Value.Set(value); invalid != nil {
+			err = fmt.Errorf("%s is not a valid %s: %w; see --%s in --help", Variable(flag.Name), flag.Value.Type(), invalid, flag.Name)
 		}
 	})
 	return err
@@ -90,7 +98,7 @@ func readEnvironment(flags *pflag.FlagSet) (err error) {
 
 func versionCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "version", Short: "Print the version and the catalog format", Args: cobra.NoArgs,
+		Use: "version", Short: "Print the version and the catalog format", Args: noArgs,
 		Example: "  plumbline version",
 		Run: func(cmd *cobra.Command, _ []string) {
 			cmd.Printf("plumbline %s (catalog format %d)\n", buildinfo.Version, migrations.Latest())

@@ -49,8 +49,14 @@ func (c *positiveCount) Set(text string) error {
 
 type positiveDuration time.Duration
 
-func (*positiveDuration) Type() string     { return "duration" }
-func (d *positiveDuration) String() string { return time.Duration(*d).String() }
+func (*positiveDuration) Type() string { return "duration" }
+
+func (d *positiveDuration) String() string {
+	if *d == 0 {
+		return "" // no default to show
+	}
+	return time.Duration(*d).String()
+}
 
 func (d *positiveDuration) Set(text string) error {
 	parsed, err := time.ParseDuration(text)

@@ -18,7 +18,7 @@ func serveCommand(plugins server.Plugins) *cobra.Command {
 	config := server.Config{Plugins: plugins}
 	var logs *logOptions
 	cmd := &cobra.Command{
-		Use: "serve", Short: "Run the server", Args: cobra.NoArgs,
+		Use: "serve", Short: "Run the server", Args: noArgs,
 		Long: "Run the server. The database and the first administrator are both called plumbline.\n\n" +
 			"Until a password exists, the server trusts loopback and listens nowhere else.\n" +
 			"PLUMBLINE_PASSWORD sets the first administrator's.",
@@ -42,7 +42,7 @@ func serveCommand(plugins server.Plugins) *cobra.Command {
 	flags.StringVar(&config.Init, "init", "", "a `file` of statements to run at each start")
 	flags.StringVar(&config.Parameters, "parameters", "", "a rules `file`, or the URL of an OFREP flag service")
 	flags.StringVar(&config.ParametersToken, "parameters-token", "", "the flag service's bearer `token`; better given in the environment")
-	flags.DurationVar(&config.ParametersInterval, "parameters-interval", 0, "the time between syncs (default 1s for a file, 5s for a service)")
+	flags.Var((*positiveDuration)(&config.ParametersInterval), "parameters-interval", "the time between syncs (default 1s for a file, 5s for a service)")
 	flags.StringVar(&config.TLSCert, "tls-cert", "", "a PEM `file` with the certificate for both ports")
 	flags.StringVar(&config.TLSKey, "tls-key", "", "a PEM `file` with its private key")
 	addLimitFlags(cmd, &config)

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"os"
+
 	"github.com/spf13/cobra"
 
 	"github.com/plumbline-db/plumbline/sqltest"
@@ -15,6 +17,7 @@ func sltCommand() *cobra.Command {
 		Long:    "Run sqllogictest files against a server. Exits with 1 if a record fails, and with 2 if a file cannot be run.",
 		Example: "  plumbline slt tests/*.slt\n  plumbline slt --rewrite --url postgres://me@staging:7432/plumbline drift.slt",
 		RunE: func(cmd *cobra.Command, paths []string) (outcome error) {
+			options.Password = os.Getenv("PLUMBLINE_PASSWORD")
 			for _, path := range paths {
 				report, err := sqltest.RunFile(cmd.Context(), path, options)
 				for _, failure := range report.Failures {
@@ -30,7 +33,7 @@ func sltCommand() *cobra.Command {
 			return outcome
 		},
 	}
-	cmd.Flags().StringVar(&options.URL, "url", defaultURL, "the server's connection `URL`")
+	addURLFlag(cmd, &options.URL)
 	cmd.Flags().BoolVar(&options.Rewrite, "rewrite", false, "store the actual results in the files")
 	cmd.Flags().BoolVar(&options.Extended, "extended", false, "use the extended query protocol")
 	return cmd

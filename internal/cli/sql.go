@@ -26,7 +26,7 @@ func sqlCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "sql", Short: "Run SQL on a server, and print the answers", Args: noArgs,
 		Long: "Run the statements of -c, of --file, or else of standard input, in one session, up to the first that fails.\n" +
-			"Exits with 1 if a statement fails, and with 2 if the server cannot be reached.",
+			"Exits with 1 if a statement fails, and with 2 if the server cannot be reached or is lost.",
 		Example: "  plumbline sql -c 'SHOW CONFORMANCE'\n" +
 			"  plumbline sql --format json -c 'SELECT * FROM mz_source_schema_changes'\n" +
 			"  plumbline sql --url postgres://ops@plumbline.internal:7432/plumbline --file sources.sql",
@@ -40,6 +40,11 @@ func sqlCommand() *cobra.Command {
 }
 
 func (o *sqlOptions) run(cmd *cobra.Command) error {
+	if typed := cmd.Flags().Changed; typed("command") && !typed("file") { // the flag overrules the other's variable
+		o.file = ""
+	} else if typed("file") && !typed("command") {
+		o.commands = nil
+	}
 	scripts, err := o.scripts(cmd.InOrStdin())
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -36,13 +37,27 @@ func (s *Shell) Run(ctx context.Context, script string) error {
 	for _, statement := range statements {
 		err := s.run(ctx, statement.Text)
 		if failure, failed := errors.AsType[*pgconn.PgError](err); failed {
-			fmt.Fprint(s.Err, describe(failure, pointAt(script, statement, int(failure.Position))))
-			return ErrStatementFailed
+			return s.report(failure, script, statement, len(statements) > 1)
+		} else if err != nil && s.Conn.IsClosed() {
+			return fmt.Errorf("lost the connection to the server: %w", err)
 		} else if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *Shell) report(failure *pgconn.PgError, script string, statement lex.Statement, oneOfSeveral bool) error {
+	place := pointAt(script, statement, int(failure.Position))
+	if place == "" && oneOfSeveral {
+		line, _ := textfile.Position(script, statement.Start)
+		place = fmt.Sprintf("In the statement that starts on line %d.\n", line)
+	}
+	fmt.Fprint(s.Err, describe(failure, place))
+	if s.Conn.IsClosed() {
+		return errors.New("the server closed the connection")
+	}
+	return ErrStatementFailed
 }
 
 func (s *Shell) run(ctx context.Context, statement string) error {
@@ -59,7 +74,10 @@ func (s *Shell) run(ctx context.Context, statement string) error {
 	}
 	answers := s.Conn.Exec(ctx, statement)
 	for answers.NextResult() {
-		result := answers.ResultReader().Read()
+		reader := answers.ResultReader()
+		columns := slices.Clone(reader.FieldDescriptions()) // Read keeps them only if there is a row
+		result := reader.Read()
+		result.FieldDescriptions = columns
 		if result.Err != nil {
 			break // Close returns it
 		}

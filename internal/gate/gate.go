@@ -3,6 +3,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -29,6 +30,8 @@ type Gate struct {
 	Progress *terminal.Progress
 	// NoBaseline is the failure of a source that had no baseline before its check. If it is nil, that is no failure.
 	NoBaseline *Failure
+	// Vet, if set, may fail a source whose check succeeded.
+	Vet func(source string) error
 	// SourcesOnly leaves topologies out.
 	SourcesOnly bool
 }
@@ -57,6 +60,9 @@ func (g *Gate) Run(ctx context.Context) (*Report, error) {
 		if source.Failure == nil && source.IsNew {
 			source.Failure = g.NoBaseline
 		}
+		if source.Failure == nil && g.Vet != nil {
+			source.Failure = failureOf(g.Vet(source.Name))
+		}
 	}
 	if err := report.readChanges(ctx, session); err != nil {
 		return nil, err
@@ -76,7 +82,7 @@ func (g *Gate) list(ctx context.Context, session Session) (*Report, error) {
 	}
 	rows, err = session.Query(ctx, `SELECT name, type FROM conformance.topologies ORDER BY name`)
 	for _, row := range rows {
-		report.Topologies = append(report.Topologies, &Topology{Name: row[0], Type: row[1], Offenders: []Offender{}, Warnings: []string{}})
+		report.Topologies = append(report.Topologies, &Topology{Name: row[0], Type: row[1], Offenders: []Offender{}, Warnings: []Warning{}})
 	}
 	if err == nil && len(report.Sources)+len(report.Topologies) == 0 {
 		err = errors.New("there is no source or topology to check")
@@ -105,11 +111,7 @@ func (g *Gate) take(ctx context.Context, steps []step) error {
 	for range min(sessions, len(steps)) {
 		group.Go(func() error { return g.work(working, queue) })
 	}
-	err := group.Wait()
-	if ctx.Err() != nil {
-		return errors.New("interrupted")
-	}
-	return err
+	return cmp.Or(group.Wait(), ctx.Err())
 }
 
 func (g *Gate) work(ctx context.Context, queue <-chan step) error {
@@ -122,13 +124,20 @@ func (g *Gate) work(ctx context.Context, queue <-chan step) error {
 		end := g.Progress.Begin(s.label)
 		_, err := session.Query(ctx, s.statement)
 		end()
-		if failure, reported := errors.AsType[*sqlerr.Error](err); reported {
-			*s.failure = &Failure{Message: failure.Message, Hint: failure.Hint}
-		} else if err != nil {
+		if _, reported := errors.AsType[*sqlerr.Error](err); err != nil && !reported {
 			return err
 		}
+		*s.failure = failureOf(err)
 	}
 	return nil
+}
+
+func failureOf(err error) *Failure {
+	if err == nil {
+		return nil
+	}
+	e := sqlerr.From(err)
+	return &Failure{Message: e.Message, Hint: e.Hint}
 }
 
 // readChanges leaves out a source that could not be checked, whose changes are an earlier check's.
@@ -147,6 +156,13 @@ func (r *Report) readChanges(ctx context.Context, session Session) error {
 	return err
 }
 
+// warningsQuery tells the unused zones that were declared here from those that the system itself has.
+const warningsQuery = `SELECT topology, kind, message, kind = 'unused_zone' AND NOT EXISTS (
+		SELECT FROM conformance.zones z WHERE z.origin <> 'declared' AND
+			(z.topology, z.tenant, z.database_name, z.schema_name, z.table_name, z.index_name, z.partition_name) IS NOT DISTINCT FROM
+			(w.topology, w.tenant, w.database_name, w.schema_name, w.table_name, w.index_name, w.partition_name))
+	FROM conformance.warnings w ORDER BY message`
+
 func (r *Report) readViolations(ctx context.Context, session Session) error {
 	byName := map[string]*Topology{}
 	for _, t := range r.Topologies {
@@ -163,10 +179,10 @@ func (r *Report) readViolations(ctx context.Context, session Session) error {
 			t.Offenders = append(t.Offenders, Offender{Tenant: row[1], Object: row[2], Outlook: row[3], Problem: row[5], Remedy: row[6]})
 		}
 	}
-	rows, err = session.Query(ctx, `SELECT topology, message FROM conformance.warnings ORDER BY message`)
+	rows, err = session.Query(ctx, warningsQuery)
 	for _, row := range rows {
 		if t := byName[row[0]]; t != nil {
-			t.Warnings = append(t.Warnings, row[1])
+			t.Warnings = append(t.Warnings, Warning{Kind: row[1], Message: row[2], Idle: row[3] == "t"})
 		}
 	}
 	return err

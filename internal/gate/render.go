@@ -96,6 +96,9 @@ func (c Change) difference() (mark, values string) {
 	default:
 		mark, values = "~", cmp.Or(c.Old, "(none)")+" -> "+cmp.Or(c.New, "(none)")
 	}
+	if strings.HasSuffix(c.Kind, "_renamed") {
+		return mark, values
+	}
 	if c.Column != "" && values != "" {
 		return mark, c.Column + ": " + values
 	}
@@ -106,6 +109,8 @@ func (p *page) topology(t *Topology) {
 	switch heading := "topology " + t.Name + " (" + t.Type + "): "; {
 	case t.Failure != nil:
 		p.failure(heading, t.Failure)
+	case len(t.Offenders) == 0 && len(t.Warnings) > 0:
+		p.line(heading, count(len(t.Warnings), "warning"))
 	case len(t.Offenders) == 0:
 		p.line(heading, "ok")
 	default:
@@ -119,6 +124,6 @@ func (p *page) topology(t *Topology) {
 		p.line(fmt.Sprintf("  %-7s  ", o.Outlook), name, ": ", o.Problem, " => ", o.Remedy)
 	}
 	for _, warning := range t.Warnings {
-		p.line("  warning  ", warning)
+		p.line("  warning  ", warning.Message)
 	}
 }

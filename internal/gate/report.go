@@ -42,7 +42,7 @@ type Topology struct {
 	Type      string     `json:"type"`
 	Failure   *Failure   `json:"error,omitempty"`
 	Offenders []Offender `json:"violations"`
-	Warnings  []string   `json:"warnings"`
+	Warnings  []Warning  `json:"warnings"`
 }
 
 // An Offender is a row of SHOW CONFORMANCE.
@@ -52,6 +52,14 @@ type Offender struct {
 	Outlook string `json:"outlook"`
 	Problem string `json:"problem"`
 	Remedy  string `json:"remedy"`
+}
+
+// A Warning is a row of conformance.warnings.
+type Warning struct {
+	Kind    string `json:"kind"`
+	Message string `json:"message"`
+	// Idle marks a declared zone that applies to nothing: a slip in its name must not pass for conformance.
+	Idle bool `json:"idle_declaration,omitempty"`
 }
 
 // A Failure says why something could not be checked.
@@ -75,7 +83,7 @@ type Threshold string
 
 // The thresholds.
 const (
-	// Breaking is a breaking change, or a violation that waiting will not mend.
+	// Breaking is a breaking change, a violation that waiting will not mend, or a declared zone that applies to nothing.
 	Breaking Threshold = "breaking"
 	Any      Threshold = "any"
 	// Nothing is for a run that accepts what it finds.
@@ -105,6 +113,9 @@ func (r *Report) Judge(threshold Threshold) {
 		}
 		for _, offender := range t.Offenders {
 			count(offender.Outlook != "wait")
+		}
+		for _, warning := range t.Warnings {
+			count(warning.Idle)
 		}
 	}
 	switch {

@@ -71,7 +71,7 @@ func (v *Vault) Reveal(s *Secret) (string, error) {
 		text, set := os.LookupEnv(s.Variable)
 		if !set {
 			return "", sqlerr.New(sqlerr.UndefinedObject, `secret "%s" needs the environment variable %s, which is not set`, s.Name, s.Variable).
-				WithHint("Set it in the server's environment, and restart the server.")
+				WithHint("Set it in Plumbline's environment, and start Plumbline again.")
 		}
 		return text, nil
 	}
