@@ -127,7 +127,7 @@ func (s *Service) sync(ctx context.Context, c *catalog.Catalog) error {
 		return err
 	})
 	if ctx.Err() != nil {
-		return nil
+		return ctx.Err()
 	}
 	status := *statusOf(seen)
 	status.source, status.attempted = s.source.String(), time.Now()

@@ -101,9 +101,9 @@ func (o outcome) mentions(parts ...string) outcome {
 	return o.has(o.stdout, parts)
 }
 
-func (o outcome) complains(parts ...string) outcome {
+func (o outcome) complains(parts ...string) {
 	o.Helper()
-	return o.has(o.stderr, parts)
+	o.has(o.stderr, parts)
 }
 
 func (o outcome) has(text string, parts []string) outcome {

@@ -54,7 +54,7 @@ func TestBashCompletes(t *testing.T) {
 		source completion.bash
 		offer() { COMP_WORDS=(plumbline "$@") COMP_CWORD=$# COMP_TYPE=37; __start_plumbline 2>/dev/null; echo "${COMPREPLY[@]}"; }
 		offer che; offer check --update; offer sql --format ''`)
-	bash.Dir, bash.Env = s.dir, append(s.env, "PATH="+filepath.Dir(testserver.PlumblineBinary(t))+":/usr/bin:/bin")
+	bash.Dir, bash.Env = s.dir, s.with("PATH="+filepath.Dir(testserver.PlumblineBinary(t))+":/usr/bin:/bin").env
 	out, err := bash.Output()
 	s.must(err)
 	outcome{T: t, stdout: string(out)}.prints("check\n--update-baseline\ntable csv json\n")
