@@ -8,18 +8,18 @@ import (
 // Scratch returns a store that has what a new data folder has, such as the cluster default, and keeps nothing more.
 func Scratch() (catalog.Store, error) {
 	s := scratch{}
-	return s, migrations.Apply(s, 0, migrations.Latest())
+	return s, migrations.Apply(migrations.Tx{Create: s.create, Put: s.put}, 0, migrations.Latest())
 }
 
 // scratch holds records by collection and key.
 type scratch map[string]map[string][]byte
 
-func (s scratch) Create(collection string) error {
+func (s scratch) create(collection string) error {
 	s[collection] = map[string][]byte{}
 	return nil
 }
 
-func (s scratch) Put(collection, key string, value []byte) error {
+func (s scratch) put(collection, key string, value []byte) error {
 	s[collection][key] = value
 	return nil
 }
