@@ -3,7 +3,6 @@
 package store
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -49,11 +48,18 @@ func (s *Store) Commit(writes []catalog.Write) error {
 		return nil
 	}
 	code := sqlerr.IOError
-	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG) {
+	if lacksRoom(err) {
 		code = sqlerr.DiskFull
 	}
 	return sqlerr.New(code, "could not write the catalog: %v", err).
 		WithHint("Check the space and the health of the data folder's disk, and try again.")
+}
+
+// lacksRoom goes by the text, which is all that bbolt keeps of an error in growing the file.
+func lacksRoom(err error) bool {
+	return slices.ContainsFunc([]syscall.Errno{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG}, func(cause syscall.Errno) bool {
+		return strings.HasSuffix(err.Error(), cause.Error())
+	})
 }
 
 // WriteTo copies the store as of one commit. Commits go on meanwhile, except one that has to grow the file's mapping,

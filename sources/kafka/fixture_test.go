@@ -30,6 +30,11 @@ type fixture struct {
 func newFixture(t *testing.T, opts ...kfake.Opt) *fixture {
 	t.Helper()
 	t.Parallel()
+	return newSerialFixture(t, opts...)
+}
+
+func newSerialFixture(t *testing.T, opts ...kfake.Opt) *fixture {
+	t.Helper()
 	f := &fixture{T: t, broker: fakekafka.StartBroker(t, opts...), registry: fakekafka.StartRegistry(t, nil)}
 	f.broker.AddTopics(t, "clicks")
 	f.registry.Register(t, "clicks-value", avro("id long"))

@@ -11,6 +11,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
+	"github.com/plumbline-db/plumbline/internal/upstream/limit"
 	"github.com/plumbline-db/plumbline/internal/upstream/netcause"
 	"github.com/plumbline-db/plumbline/sources"
 )
@@ -36,6 +37,9 @@ func Explain(connection sources.Connection, err error) error {
 			return explained.WithHint("The user needs DESCRIBE on the topics, and READ for FOLLOW.")
 		}
 		return explained
+	}
+	if strings.Contains(err.Error(), "exceeds BrokerMaxReadBytes") { // franz-go exports no type for it
+		return sqlerr.New(sqlerr.ConnectionFailure, "Kafka at %s: %v, or is not Kafka's", brokers, limit.ReplyError())
 	}
 	cause, hint := diagnose(connection.Options, err)
 	return sqlerr.New(sqlerr.UnableToConnect, "could not connect to Kafka at %s: %s", brokers, cause).WithHint("%s", hint)

@@ -180,7 +180,7 @@ func (w *walk) spend(size, depth int) bool {
 	case w.size > maxSize || len(w.columns) >= maxColumns:
 		w.err = errTooLarge
 	case int64(depth) > limit.SchemaDepth.Load():
-		w.err = errTooDeep
+		w.err = fmt.Errorf("%w for --max-schema-depth", errTooDeep)
 	}
 	return w.err == nil
 }
