@@ -179,8 +179,9 @@ func (s *Scheduler) refresh(c *catalog.Catalog, old *worker, source *ledger.Sour
 	ctx, stop := context.WithCancel(context.Background())
 	w := &worker{
 		catalog: c, source: source, definition: source, target: t, stop: stop, stopped: ctx.Done(),
-		wake: make(chan struct{}, 1), assigned: assigned, agenda: newAgenda(lastCheck),
+		assigned: assigned, agenda: newAgenda(lastCheck),
 	}
-	s.running.Go(func() { w.run(ctx) })
+	s.running.Add(1)
+	go w.start(ctx, s.running.Done)
 	return w
 }

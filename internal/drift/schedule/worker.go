@@ -21,7 +21,8 @@ type worker struct {
 	target  target
 	stop    context.CancelFunc
 	stopped <-chan struct{}
-	wake    chan struct{}
+	// run checks while a check is due. A sleeping worker has no goroutine, whose stack would be a third of a source's memory.
+	run func()
 
 	// definition is the latest record for which SameChecks holds. The scheduler owns it.
 	definition *ledger.Source
@@ -30,6 +31,7 @@ type worker struct {
 	known answer
 
 	mu       sync.Mutex
+	alarm    *time.Timer // set exactly while the worker sleeps
 	assigned assignment
 	agenda   agenda
 	demanded *round // what CHECK SCHEMA waits for; it has not begun
@@ -48,10 +50,18 @@ type round struct {
 	err  error
 }
 
+func (w *worker) wake() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.signal()
+}
+
+// signal makes a sleeping worker look at its agenda again. It needs w.mu.
 func (w *worker) signal() {
-	select {
-	case w.wake <- struct{}{}:
-	default:
+	if w.alarm != nil {
+		w.alarm.Stop()
+		w.alarm = nil
+		go w.run()
 	}
 }
 
@@ -80,8 +90,8 @@ func (w *worker) demand(ctx context.Context) error {
 		w.demanded = &round{done: make(chan struct{})}
 	}
 	awaited := w.demanded
-	w.mu.Unlock()
 	w.signal()
+	w.mu.Unlock()
 	select {
 	case <-awaited.done:
 		return awaited.err
@@ -92,20 +102,29 @@ func (w *worker) demand(ctx context.Context) error {
 	}
 }
 
-func (w *worker) run(ctx context.Context) {
+// start runs the worker until ctx ends, and then calls done.
+func (w *worker) start(ctx context.Context, done func()) {
 	checker, err := w.target.open()
 	if err != nil {
 		checker = unopened{err}
 	}
-	defer Close(checker)
+	var following sync.WaitGroup
 	if follower, can := checker.(sources.Follower); can && w.source.Settings.Follow {
-		var following sync.WaitGroup
 		following.Go(func() { w.follow(ctx, follower) })
-		defer following.Wait()
 	}
-	for w.sleep(ctx) {
-		w.takeTurn(ctx, checker)
+	w.run = func() {
+		for !w.fallAsleep(ctx) {
+			if ctx.Err() != nil {
+				following.Wait()
+				Close(checker)
+				done()
+				return
+			}
+			w.takeTurn(ctx, checker)
+		}
 	}
+	context.AfterFunc(ctx, w.wake)
+	w.run()
 }
 
 // unopened fails every check with the reason why there is no checker.
@@ -117,22 +136,16 @@ func (u unopened) Check(context.Context, sources.Request) (sources.Schema, error
 
 func (unopened) Close() error { return nil }
 
-// sleep returns true when a check is due, and false when the worker is to stop.
-func (w *worker) sleep(ctx context.Context) bool {
-	for ctx.Err() == nil {
-		w.mu.Lock()
-		wait, demanded := time.Until(w.agenda.due(w.assigned.Interval)), w.demanded != nil
-		w.mu.Unlock()
-		if demanded || wait <= 0 {
-			return true
-		}
-		select {
-		case <-time.After(wait):
-		case <-w.wake:
-		case <-ctx.Done():
-		}
+// fallAsleep sets the alarm and returns true, unless a check is due or the worker is to stop.
+func (w *worker) fallAsleep(ctx context.Context) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	wait := time.Until(w.agenda.due(w.assigned.Interval))
+	if wait <= 0 || w.demanded != nil || ctx.Err() != nil {
+		return false
 	}
-	return false
+	w.alarm = time.AfterFunc(wait, w.wake)
+	return true
 }
 
 // takeTurn waits for a place and checks, unless the source moves to another replica first.
