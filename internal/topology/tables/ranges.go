@@ -78,36 +78,6 @@ func boundOr(bound types.Value, open int64) int64 {
 	return bound.Int()
 }
 
-var noStores = types.NewArray(types.Int8, nil)
-
-// A storeArray holds an array of the usual size in one allocation.
-type storeArray struct {
-	types.Array
-	dims   [1]types.Dim
-	values [3]types.Value
-}
-
-func storesWith(name, doc string, role conformance.Role) relation.Column[row] {
-	return relation.Of(name, types.Int8.Array, doc, func(r row) types.Value {
-		var a *storeArray
-		for _, replica := range r.System.Ranges.Replicas(r.i) {
-			if replica.Role != role {
-				continue
-			}
-			if a == nil {
-				a = &storeArray{}
-				a.Array = types.Array{Elem: types.Int8, Dims: a.dims[:], Values: a.values[:0]}
-			}
-			a.Values = append(a.Values, types.NewInt(r.System.Stores[replica.Store].ID))
-		}
-		if a == nil {
-			return noStores
-		}
-		a.dims[0] = types.Dim{Lower: 1, Len: len(a.Values)}
-		return types.NewRef(&a.Array)
-	}).Required()
-}
-
 func stores() *plan.Table {
 	store := func(r row) *observed.Store { return &r.System.Stores[r.i] }
 	flag := func(name, doc string, get func(*observed.Store) bool) relation.Column[row] {
