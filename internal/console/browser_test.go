@@ -23,6 +23,10 @@ const lowContrast = `(() => {
 		.filter(e => Math.abs(Math.log(luminance(getComputedStyle(e).color) / luminance(background(e)))) < Math.log(4.5)).map(e => e.textContent)
 })()`
 
+// offScreen lists the values, and the parts of a chart, that cannot be seen without scrolling sideways.
+const offScreen = `[...document.querySelectorAll('td, dd, svg text, svg path, nav a')].filter(e => e.checkVisibility())
+	.filter(e => e.getBoundingClientRect().left < 0 || e.getBoundingClientRect().right > innerWidth).map(e => e.outerHTML)`
+
 type visit struct {
 	*testserver.Browser
 	t     *testing.T
@@ -52,6 +56,7 @@ func (v *visit) inspect() {
 		v.Emulate(view.width, 900, view.scheme)
 		v.expect("getComputedStyle(document.body).backgroundColor", view.background)
 		v.expect("document.documentElement.scrollWidth <= innerWidth", "true")
+		v.expect(offScreen, "")
 		v.expect(lowContrast, "")
 		if *screenshots != "" {
 			must(v.t, os.WriteFile(filepath.Join(*screenshots, fmt.Sprintf("%d-%s.png", v.pages, view.scheme)), v.Screenshot(), 0o644))
@@ -87,7 +92,7 @@ func TestInChromium(t *testing.T) {
 	v.Follow(`//a[.="As requested"]`)
 	v.inspect()
 	v.expectTexts("#offenders .badge", "never", "wait")
-	v.expect("document.querySelector('svg .chosen').getBBox().width", "1024")
+	v.expect("['svg .chosen', 'svg line'].map(s => Math.round(document.querySelector(s).getBoundingClientRect().width / 10))", "108,108")
 	v.Type(`//input[@name="q"]`, "<SCRIPT>")
 	v.Follow(`//button`)
 	v.expectTexts(".switch [aria-current]", "As requested")

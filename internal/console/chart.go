@@ -7,11 +7,8 @@ import (
 	"time"
 )
 
-// The plot's edges, within the viewBox that parts.html gives it.
-const (
-	plotLeft, plotRight = 64, 1088
-	plotTop, plotBottom = 12, 142
-)
+// plotSize is the width and the height of the viewBox that parts.html stretches over the page's own width.
+const plotSize = 1000
 
 // A chart draws counts that hold from one report to the next, and the last one until now.
 type chart struct {
@@ -23,10 +20,10 @@ type chart struct {
 	CountTicks, TimeTicks []tick
 }
 
-type tick struct {
-	At    int
-	Label string
-}
+// A tick is At a percentage of the plot, from its left or its top.
+type tick struct{ At, Label string }
+
+func percent(position int) string { return fmt.Sprintf("%g%%", float64(100*position)/plotSize) }
 
 type sample struct {
 	at            time.Time
@@ -43,33 +40,33 @@ func newChart(samples []sample, now time.Time, variant, other string) *chart {
 	}
 	step := roundStep(highest)
 	top := step * max(1, (highest+step-1)/step)
-	x := func(at time.Time) int { return scale(float64(at.Sub(start))/float64(span), plotLeft, plotRight) }
-	y := func(count int) int { return scale(float64(count)/float64(top), plotBottom, plotTop) }
+	x := func(at time.Time) int { return scale(float64(at.Sub(start))/float64(span), 0, plotSize) }
+	y := func(count int) int { return scale(float64(count)/float64(top), plotSize, 0) }
 	path := func(count func(sample) int) string {
 		var d strings.Builder
-		fmt.Fprintf(&d, "M%d %d", plotLeft, y(count(samples[0])))
+		fmt.Fprintf(&d, "M0 %d", y(count(samples[0])))
 		for i, s := range samples[1:] {
 			if count(s) != count(samples[i]) {
 				fmt.Fprintf(&d, "H%dV%d", x(s.at), y(count(s)))
 			}
 		}
-		return fmt.Sprintf("%sH%d", &d, plotRight)
+		return fmt.Sprintf("%sH%d", &d, plotSize)
 	}
 
 	c := &chart{
 		Variant: variant, OtherName: other,
 		Line: path(func(s sample) int { return s.chosen }), Other: path(func(s sample) int { return s.other }),
-		Summary: fmt.Sprintf("%s now, and at most %s, over %s.",
+		Summary: fmt.Sprintf("%s in the latest report, and at most %s over %s.",
 			counted(latest.chosen, "violating range", "violating ranges"), number(peak), counted(len(samples), "report", "reports")),
 	}
-	c.Area = fmt.Sprintf("%sV%dH%dZ", c.Line, plotBottom, plotLeft)
+	c.Area = fmt.Sprintf("%sV%dH0Z", c.Line, plotSize)
 	for count := 0; count <= top; count += step {
-		c.CountTicks = append(c.CountTicks, tick{y(count), number(count).String()})
+		c.CountTicks = append(c.CountTicks, tick{percent(y(count)), number(count).String()})
 	}
 	const timeSteps = 4
 	for i := range time.Duration(timeSteps + 1) {
 		at := start.Add(span / timeSteps * i)
-		c.TimeTicks = append(c.TimeTicks, tick{x(at), at.Format(timeLayout(span))})
+		c.TimeTicks = append(c.TimeTicks, tick{percent(x(at)), at.Format(timeLayout(span))})
 	}
 	return c
 }

@@ -12,16 +12,22 @@ const (
 	requested = "requested"
 
 	// names are the columns that identify an object.
-	names      = "topology, tenant, database_name, schema_name, table_name, index_name, partition_name"
-	worstFirst = "array_position('{never,blocked,unknown,manual,wait}', outlook)"
+	names = "topology, tenant, database_name, schema_name, table_name, index_name, partition_name"
+	// searchedNames has an object's name as the pages write it, but for quotes.
+	searchedNames = `topology, tenant,
+    concat(coalesce(nullif(concat_ws('.', database_name, schema_name, table_name), ''), '(keys of no object)'),
+           '@' || index_name, ', partition ' || partition_name)`
+	worstFirst    = "array_position('{never,blocked,unknown,manual,wait}', outlook)"
 )
 
 var nameColumns = []string{"topology", "tenant", "database_name", "schema_name", "table_name", "index_name", "partition_name"}
 
 // chooseVariant returns one of two constants, so its result may be part of a column's name.
 func (p *page) chooseVariant() string {
-	return p.choose("Variant", "variant", option{bounded, "Within bounds"}, option{requested, "As requested"})
+	return p.choose("Variant", "variant", option{bounded, variantNames[bounded]}, option{requested, variantNames[requested]})
 }
+
+var variantNames = map[string]string{bounded: "Within bounds", requested: "As requested"}
 
 var variantLeads = map[string]string{
 	bounded:   "Judged against each config as its tenant's bounds clamp it, which is what the system works toward.",
@@ -42,7 +48,10 @@ func conformanceList(p *page) {
 	p.addList(offenderList(variant, topology))
 	p.addList(list{
 		id: "conforming", title: "Placed as asked",
-		query: query{columns: names + ", ranges, clamped", from: "conformance.objects", order: names, searched: names}.
+		query: query{
+			columns: names + ", ranges, clamped", from: "conformance.objects", order: names,
+			searched: searchedNames + ", 'ok', CASE WHEN clamped THEN 'clamped' END",
+		}.
 			where(variant+"_outlook = 'ok'").whereGiven("topology", topology),
 		columns: []column{{"Object", objectLink(variant)}, {"Outlook", func(r row) cell { return cell{Badges: badges("ok", clampedOf(r))} }}, {"Ranges", countOf("ranges")}},
 	})
@@ -52,10 +61,10 @@ func conformanceList(p *page) {
 	})
 	p.addList(list{
 		id: "warnings", title: "Warnings", rows: briefRows,
-		query: query{columns: names + ", kind, message", from: "conformance.warnings", order: names + ", kind, message", searched: names + ", kind, message"}.
+		query: query{columns: names + ", kind, message", from: "conformance.warnings", order: names + ", kind, message", searched: searchedNames + ", kind, message"}.
 			whereGiven("topology", topology),
 		columns: []column{{"Topology", textOf("topology")}, {"About", func(r row) cell {
-			return cell{Text: joined(".", r["tenant"], r["database_name"], r["schema_name"], r["table_name"], r["index_name"], r["partition_name"])}
+			return cell{Text: joined("@", joined(".", r["database_name"], r["schema_name"], r["table_name"]), r["index_name"]), Note: joined(", ", r["tenant"], r["partition_name"])}
 		}}, {"Warning", proseOf("message", "kind")}},
 	})
 }
@@ -83,7 +92,7 @@ func offenderList(variant, topology string) list {
 		id: "offenders", title: "Not placed as asked", empty: "No report has a violation.",
 		query: query{
 			columns: names + ",\n       outlook, violating_ranges, violating_since, problem, remedy",
-			from:    "conformance.advice", order: worstFirst + ", " + names, searched: "topology, tenant, object, outlook, problem",
+			from:    "conformance.advice", order: worstFirst + ", " + names, searched: searchedNames + ", outlook, problem, remedy",
 		}.where("variant = ?", variant).where("object IS NOT NULL").whereGiven("topology", topology),
 		columns: []column{
 			{"Object", objectLink(variant)}, {"Outlook", badgeOf("outlook")}, {"Ranges", countOf("violating_ranges")},
@@ -138,7 +147,7 @@ ORDER BY report_id`, []string{topology}}
 		samples = append(samples, sample{at, r.Int(variant + "_violating_ranges"), r.Int(other + "_violating_ranges")})
 	}
 	if len(samples) > 0 {
-		c := newChart(samples, p.ReadAt, variant, other)
+		c := newChart(samples, p.ReadAt, variantNames[variant], variantNames[other])
 		p.add(&section{ID: "chart", Title: "Violating ranges in " + topology, Note: c.Summary, Chart: c, SQL: reports.shown()})
 	}
 }

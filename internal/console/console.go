@@ -6,8 +6,10 @@ import (
 	"bytes"
 	"context"
 	"embed"
+	"fmt"
 	"html/template"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/plumbline-db/plumbline/internal/httpauth"
@@ -55,7 +57,9 @@ func serve(w http.ResponseWriter, r *http.Request, sessions localsql.Opener, bui
 	ctx, cancel := context.WithTimeout(r.Context(), pageTimeout)
 	defer cancel()
 	p := newPage(r.WithContext(ctx), httpauth.Role(r))
-	if p.reader, p.err = localsql.Begin(ctx, sessions, p.Role); p.err == nil {
+	if len(strings.Fields(p.Filter)) > maxFilterWords {
+		p.replace(http.StatusBadRequest, "This filter is too long", fmt.Sprintf("A filter may have %d words at most.", maxFilterWords))
+	} else if p.reader, p.err = localsql.Begin(ctx, sessions, p.Role); p.err == nil {
 		defer p.reader.Close()
 		build(p)
 	}

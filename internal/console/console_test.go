@@ -134,6 +134,39 @@ func TestEveryPageShowsSQLThatGivesItsRows(t *testing.T) {
 	}
 }
 
+func TestARowIsFoundByTheNamesAndBadgesThatItShows(t *testing.T) {
+	f := start(t).withSource().withTopology()
+	f.write("more.yaml", `{version: 1, stores: [{id: 1, node: 1}], ranges: [{id: 1, start: a, end: b, voters: [1]}],
+  objects: [{database: Shop, table: 'a "b"', index: by_day, partition: eu, start: a, end: b}]}`)
+	f.exec("CREATE TOPOLOGY more FROM FILE 'more.yaml'")
+	for _, c := range []struct{ path, id string }{
+		{"/sources?", "sources"}, {"/sources?", "subsources"}, {"/conformance?variant=requested", "offenders"},
+		{"/conformance?variant=bounded", "conforming"}, {"/conformance?", "warnings"},
+	} {
+		page := f.get(c.path)
+		rows := captures(`<tr>(<td.*?)</tr>`, section(page, c.id))
+		if len(rows) == 0 {
+			t.Errorf("%s has no %s", c.path, c.id)
+		}
+		for i, row := range rows {
+			shown := plain(strings.Join(captures(`(?:<a [^>]*>|"badge \w*">|"About">)([^<]*)`, row), " "))
+			if want := rowsOf(page, c.id)[i]; !slices.Contains(rowsOf(f.get(c.path+"&q="+url.QueryEscape(shown)), c.id), want) {
+				t.Errorf("the filter %q loses the row %q of %s", shown, want, c.id)
+			}
+		}
+	}
+	expectRows(t, f.get("/sources?q=current"), "subsources", "steady | current | | public.steady | shop")
+}
+
+func TestAnUnknownOutlookIsNotCalledHopeless(t *testing.T) {
+	f := start(t)
+	f.write("t.yaml", "{version: 1, stores: [{id: 1, node: 1}], objects: [{table: nowhere, start: a, end: b}], ranges: []}")
+	f.exec("CREATE TOPOLOGY t FROM FILE 't.yaml'")
+	if tiles := plain(section(f.get("/"), "totals")); !strings.Contains(tiles, "0 Waiting will not fix of 1 placed object; 1 unknown") {
+		t.Errorf("the overview says %s", tiles)
+	}
+}
+
 func TestAnEmptyServerHasEveryMainPage(t *testing.T) {
 	f := start(t)
 	for path, want := range map[string]string{
@@ -168,7 +201,7 @@ func TestBadRequests(t *testing.T) {
 	f := start(t)
 	for path, status := range map[string]int{
 		"/nothing": 404, "/sources/u999": 404, "/conformance?topology=x": 404, "/conformance/object": 404,
-		"/sources?q=%00": 400, "/sources/%ff": 400,
+		"/sources?q=" + strings.Repeat("a+", 17): 400, "/sources?q=" + strings.Repeat("a+", 16): 200, "/sources?q=%00": 400, "/sources/%ff": 400,
 		"/parameters?page.values=-1": 200, "/parameters?page.values=99999999999999999999": 200, "/conformance?variant=x%27": 200,
 	} {
 		reply := testserver.Get(t, f.url+path)

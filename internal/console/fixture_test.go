@@ -1,6 +1,7 @@
 package console_test
 
 import (
+	"fmt"
 	"html"
 	"log/slog"
 	"os"
@@ -97,7 +98,8 @@ func (f *fixture) withParameters() *fixture {
 func (f *fixture) withSource() *fixture {
 	upstream := testserver.SharedPostgres(f.t).NewDatabase(f.t)
 	upstream.Exec(f.t, `CREATE TABLE "`+hostile+`" (id int, "<img src=x>" text, total int, old_name date); CREATE TABLE steady (id int)`)
-	f.exec(connectionTo(upstream) + "; CREATE SOURCE shop FROM POSTGRES CONNECTION pg FOR ALL TABLES")
+	f.exec(fmt.Sprintf(`CREATE CONNECTION pg TO POSTGRES (HOST '%s', PORT %d, USER '%s', DATABASE '%s');
+		CREATE SOURCE shop FROM POSTGRES CONNECTION pg FOR ALL TABLES`, testserver.Host, upstream.Server.Port, testserver.PostgresUser, upstream.Name))
 	upstream.Exec(f.t, `ALTER TABLE steady ADD note text`)
 	f.exec("ALTER SOURCE shop CHECK SCHEMA; ALTER SOURCE shop ACCEPT SCHEMA")
 	upstream.Exec(f.t, `ALTER TABLE "`+hostile+`" DROP "<img src=x>", ALTER total TYPE bigint; ALTER TABLE "`+hostile+`" RENAME old_name TO new_name`)

@@ -103,7 +103,7 @@ var violationList = list{
 	id: "violations", title: "Violations by range", empty: "No range has a violation in this variant.", rows: briefRows,
 	query: query{
 		columns: "range_id, kind, outlook, cause, detail, remedy, first_seen_at", from: "conformance.violations",
-		order: worstFirst + ", range_id, kind", searched: "range_id, kind, outlook, cause, detail",
+		order: worstFirst + ", range_id, kind", searched: "range_id, kind, outlook, cause, detail, remedy",
 	},
 	columns: []column{
 		{"Range", textOf("range_id")}, {"Kind", func(r row) cell { return cell{Text: spaced(r["kind"])} }},

@@ -8,22 +8,26 @@ var totals = statement{sql: `SELECT * FROM
    WHERE h.type <> 'subsource') s,
   (SELECT count(DISTINCT source) AS breaking FROM mz_internal.mz_source_schema_changes WHERE severity = 'breaking') c,
   (SELECT count(*) AS topologies, count(*) FILTER (WHERE status <> 'running') AS unobserved FROM conformance.topologies) t,
-  (SELECT count(*) AS objects,
-          count(*) FILTER (WHERE NOT ARRAY[requested_outlook, bounded_outlook] <@ '{ok,wait}') AS stuck,
-          count(*) FILTER (WHERE ARRAY[requested_outlook, bounded_outlook] <@ '{ok,wait}'
-                             AND 'wait' IN (requested_outlook, bounded_outlook)) AS waiting
-   FROM conformance.objects) o,
+  (SELECT count(*) AS objects FROM conformance.objects) o,
+  (SELECT count(*) FILTER (WHERE outlook IN ('never', 'blocked', 'manual')) AS stuck,
+          count(*) FILTER (WHERE outlook = 'unknown') AS unknown,
+          count(*) FILTER (WHERE outlook = 'wait') AS waiting
+   FROM conformance.advice WHERE variant = 'both' AND object IS NOT NULL) a,
   (SELECT count(error) + sum(cardinality(warnings)) AS sync_problems FROM mz_internal.mz_system_parameter_sync) p`}
 
 func overview(p *page) {
 	t := p.first(totals)
+	var unknown string
+	if n := t.Int("unknown"); n > 0 {
+		unknown = "; " + number(n).String() + " unknown"
+	}
 	tiles := []tile{
 		{number(t.Int("outdated")), "Outdated sources", "of " + number(t.Int("sources")).String() + "; " + number(t.Int("breaking")).String() + " breaking",
 			"/sources?show=attention", bad},
 		{number(t.Int("unchecked") + t.Int("unobserved")), "Not being observed",
 			counted(t.Int("unchecked"), "source", "sources") + ", " + counted(t.Int("unobserved"), "topology", "topologies"), "/sources?show=attention", bad},
-		{number(t.Int("stuck")), "Waiting will not fix", "of " + counted(t.Int("objects"), "placed object", "placed objects"), "/conformance", bad},
-		{number(t.Int("waiting")), "Waiting may fix", "the system repairs itself", "/conformance", calm},
+		{number(t.Int("stuck")), "Waiting will not fix", "of " + counted(t.Int("objects"), "placed object", "placed objects") + unknown, "#offenders", bad},
+		{number(t.Int("waiting")), "Waiting may fix", "the system repairs itself", "#offenders", calm},
 		{number(t.Int("sync_problems")), "Parameter problems", "sync errors and warnings", "/parameters", warning},
 	}
 	if t.Int("breaking") == 0 {

@@ -65,6 +65,8 @@ type link struct {
 
 const (
 	filterParam = "q"
+	// maxFilterWords bounds the work of a page, since each word is sought in every row.
+	maxFilterWords = 16
 	// pageParam, and a section's id, name the parameter that holds its page number.
 	pageParam = "page."
 )

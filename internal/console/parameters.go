@@ -21,7 +21,7 @@ var valueQuery = query{
 JOIN mz_internal.mz_system_parameters p ON p.name = e.name
 LEFT JOIN mz_internal.mz_system_parameter_rules r ON r.rule = e.rule AND r.name = e.name`,
 	order:    "e.cluster NULLS FIRST, e.replica NULLS FIRST, e.name",
-	searched: "e.cluster, e.replica, e.name, e.value, e.origin, e.rule",
+	searched: "e.cluster, e.replica, e.name, e.value, e.origin, e.rule, r.condition",
 }
 
 var parameterHistory = list{

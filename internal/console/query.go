@@ -53,12 +53,10 @@ func (q query) whereGiven(column, value string) query {
 	return q.where(column+" = ?", value)
 }
 
-// matching keeps the rows that hold every word of the filter, in any case.
-func (q query) matching(filter string) query {
-	const maxWords = 8
-	words := strings.Fields(filter)
-	for _, word := range words[:min(len(words), maxWords)] {
-		q = q.where("strpos(lower(concat_ws(' ', "+q.searched+")), lower(?)) > 0", word)
+// matching keeps the rows that hold every word, in any case. Double quotes do not count, since pages put them around names.
+func (q query) matching(words []string) query {
+	for _, word := range words {
+		q = q.where(`strpos(lower(replace(concat_ws(' ', `+q.searched+`), '"', '')), lower(?)) > 0`, strings.ReplaceAll(word, `"`, ""))
 	}
 	return q
 }

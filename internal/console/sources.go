@@ -5,6 +5,10 @@ import (
 	"net/url"
 )
 
+// searchedBadges has the words that schemaOf shows.
+const searchedBadges = `CASE x.schema_outdated WHEN true THEN 'outdated' WHEN false THEN 'current' ELSE 'no baseline' END,
+                            CASE WHEN c.breaking THEN 'breaking' END`
+
 var sourceQuery = query{
 	columns: `s.id, s.name, s.type, k.name AS cluster, h.status, h.error,
        x.schema_outdated, x.schema_checked_at, c.changes, c.breaking`,
@@ -15,7 +19,7 @@ JOIN mz_catalog.mz_clusters k ON k.id = s.cluster_id
 LEFT JOIN (SELECT source, count(*) AS changes, bool_or(severity = 'breaking') AS breaking
            FROM mz_internal.mz_source_schema_changes GROUP BY source) c ON c.source = s.name`,
 	order:    "c.breaking DESC NULLS LAST, h.status = 'running', s.name",
-	searched: "s.name, s.type, k.name, h.status, h.error",
+	searched: "s.name, s.type, k.name, h.status, h.error, " + searchedBadges,
 }.where("s.parent_id IS NULL")
 
 const sourceNeedsAttention = "(x.schema_outdated OR h.status <> 'running' OR h.error IS NOT NULL)"
@@ -33,7 +37,7 @@ JOIN mz_internal.mz_source_statistics x ON x.id = s.id
 LEFT JOIN (SELECT id, count(*) AS changes, bool_or(severity = 'breaking') AS breaking
            FROM mz_internal.mz_source_schema_changes GROUP BY id) c ON c.id = s.id`,
 	order:    "c.breaking DESC NULLS LAST, p.name, s.upstream_name, s.id",
-	searched: "s.name, s.upstream_name, p.name",
+	searched: "s.name, s.upstream_name, p.name, " + searchedBadges,
 }
 
 var subsourceColumns = []column{
@@ -110,7 +114,7 @@ func sourceDetail(p *page) {
 	})
 	p.addList(list{
 		id: "baseline", title: "Columns of the baseline", query: baselineQuery.where("id = ?", id),
-		columns: []column{{"Column", func(r row) cell { return cell{Text: r["name"], Note: r["part"], Style: asCode} }},
+		columns: []column{{"Column", func(r row) cell { return cell{Text: r["name"], Badges: badges(r["part"]), Style: asCode} }},
 			{"Type", codeOf("type")}, {"Nullable", textOf("nullable")}},
 	})
 	p.addList(list{
@@ -134,7 +138,7 @@ var (
 	}.where("resolved_at IS NOT NULL")
 	baselineQuery = query{
 		columns: "part, name, type, CASE WHEN nullable THEN 'yes' ELSE 'no' END AS nullable",
-		from:    "mz_catalog.mz_columns", order: "part, position, name", searched: "name, type",
+		from:    "mz_catalog.mz_columns", order: "part, position, name", searched: "part, name, type",
 	}
 	statusHistoryQuery = query{
 		columns: "occurred_at, status, error",

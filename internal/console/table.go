@@ -3,6 +3,7 @@ package console
 import (
 	"cmp"
 	"strconv"
+	"strings"
 )
 
 const (
@@ -37,7 +38,7 @@ type table struct {
 }
 
 func (p *page) addList(l list) {
-	q, size := l.query.matching(p.Filter), cmp.Or(l.rows, pageRows)
+	q, size := l.query.matching(strings.Fields(p.Filter)), cmp.Or(l.rows, pageRows)
 	total := p.first(q.count()).Int("count")
 	if total == 0 && l.empty == "" {
 		return
