@@ -1,9 +1,9 @@
-# Example Prometheus rules for Plumbline, scraped as the job "plumbline". The metrics are described in docs/console.md.
+# Example Prometheus rules for Plumbline, scraped as the job "plumbline". The metrics are described in docs/monitoring.md.
 groups:
   - name: plumbline
     rules:
       - alert: PlumblineDown
-        expr: up{job="plumbline"} == 0
+        expr: up{job="plumbline"} == 0 or absent(up{job="plumbline"})
         for: 5m
         labels: {severity: critical}
         annotations:

@@ -3,6 +3,8 @@ package cli
 import (
 	"log/slog"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -22,7 +24,10 @@ func demoCommand(plugins server.Plugins) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			config.Password = os.Getenv("PLUMBLINE_PASSWORD")
 			config.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: slog.LevelWarn}))
-			return demo.Run(cmd.Context(), config, cmd.OutOrStdout())
+			// Closing the terminal must remove the folder too.
+			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP)
+			defer stop()
+			return demo.Run(ctx, config, cmd.OutOrStdout())
 		},
 	}
 	cmd.Flags().StringVar(&config.Listen, "listen", defaultListen, "the `address` for PostgreSQL clients")

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"os/exec"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -104,4 +106,16 @@ func TestATakenPortIsAnErrorThatLeavesNothing(t *testing.T) {
 		t.Errorf("exit code %d", code)
 	}
 	expectAll(t, out.String(), "--listen: .*in use")
+}
+
+func TestClosingTheTerminalLeavesNothing(t *testing.T) {
+	demo := exec.CommandContext(t.Context(), testserver.PlumblineBinary(t), "demo", "--listen", "127.0.0.1:0", "--http", "off")
+	privateTemp(t)
+	out, err := demo.StdoutPipe()
+	must(t, err)
+	must(t, demo.Start())
+	_, err = out.Read(make([]byte, 1))
+	must(t, err)
+	must(t, demo.Process.Signal(syscall.SIGHUP))
+	must(t, demo.Wait())
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/prometheus/client_golang/prometheus/testutil/promlint"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/plumbline-db/plumbline/cmd/plumbline/app"
@@ -205,7 +206,7 @@ func TestAlertsNameOnlyWhatExists(t *testing.T) {
 	for _, rule := range file.Groups[0].Rules {
 		for _, match := range selector.FindAllStringSubmatch(rule.Expr, -1) {
 			name, ours := strings.CutPrefix(match[1], "plumbline_")
-			if match[1] == "up" || match[2] == "(" { // Prometheus's own metric, or a function
+			if match[1] == "up" || match[1] == "or" || match[2] == "(" { // Prometheus's own metric, an operator or a function
 				continue
 			}
 			if !ours || !slices.ContainsFunc(series, func(s string) bool { return selects(s, name, match[2]) }) {
@@ -225,11 +226,19 @@ func selects(series, name, matchers string) bool {
 }
 
 func TestEveryMetricIsDocumented(t *testing.T) {
-	page, err := os.ReadFile("../../docs/console.md")
+	page, err := os.ReadFile("../../docs/monitoring.md")
 	must(t, err)
 	for series := range start(t).scrape() {
 		if name, _, _ := strings.Cut(series, "{"); !strings.Contains(string(page), "`"+name+"`") {
-			t.Errorf("docs/console.md does not mention %s", name)
+			t.Errorf("docs/monitoring.md does not mention %s", name)
 		}
+	}
+}
+
+func TestMetricsFollowPrometheusConventions(t *testing.T) {
+	body := testserver.Get(t, "http://"+start(t).server.HTTPAddr().String()+"/metrics").Body
+	problems, err := promlint.New(strings.NewReader(body)).Lint()
+	if err != nil || len(problems) > 0 || !strings.Contains(body, "plumbline_build_info") {
+		t.Errorf("%v, %v in:\n%s", problems, err, body)
 	}
 }
