@@ -13,7 +13,7 @@ BENCH ?= .
 # How long each fuzz target runs.
 FUZZTIME ?= 30s
 
-.PHONY: bench generate build demo run test test-servers test-clients test-versions fuzz lint
+.PHONY: bench generate build demo dist run test test-servers test-clients test-versions fuzz lint
 
 build:
 	go build -o bin/plumbline ./cmd/plumbline
@@ -23,6 +23,10 @@ demo: build
 
 run: build
 	bin/plumbline serve $(ARGS)
+
+# Writes the release archive and its checksum to dist/.
+dist:
+	@bash .ci/dist
 
 # Rewrites docs/reference.md and the golden files that are made from declarations.
 generate:

@@ -17,7 +17,7 @@ const (
 	searchedNames = `topology, tenant,
     concat(coalesce(nullif(concat_ws('.', database_name, schema_name, table_name), ''), '(keys of no object)'),
            '@' || index_name, ', partition ' || partition_name)`
-	worstFirst    = "array_position('{never,blocked,unknown,manual,wait}', outlook)"
+	worstFirst = "array_position('{never,blocked,unknown,manual,wait}', outlook)"
 )
 
 var nameColumns = []string{"topology", "tenant", "database_name", "schema_name", "table_name", "index_name", "partition_name"}

@@ -20,9 +20,12 @@ var scenes = map[string]func(*reader){
 	"docs/sources-mysql.md": (*reader).erpOnMySQL,
 	"docs/sources-kafka.md": (*reader).clicksOnKafka,
 	"docs/conformance.md":   (*reader).placedSystems,
+	"docs/monitoring.md":    (*reader).passwordIsSet,
 }
 
 func loopback(port int) string { return fmt.Sprintf("HOST '%s', PORT %d", testserver.Host, port) }
+
+func (r *reader) passwordIsSet() { r.server.Exec(r.t, "ALTER ROLE plumbline PASSWORD 'text'") }
 
 func (r *reader) shopOnPostgres() {
 	server := testserver.SharedPostgres(r.t)

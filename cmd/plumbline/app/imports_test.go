@@ -81,3 +81,24 @@ func TestImportsPointOneWay(t *testing.T) {
 		}
 	}
 }
+
+func TestTheArchitecturePageListsThePackages(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join(moduleRoot, "docs/architecture.md"))
+	must(t, err)
+	_, table, _ := strings.Cut(string(page), "| Under `internal/` |")
+	table, _, _ = strings.Cut(table, "\n\n")
+	var listed, found []string
+	for _, row := range strings.Split(table, "\n")[2:] {
+		for name := range strings.SplitSeq(strings.Split(row, "|")[1], ",") {
+			listed = append(listed, strings.Trim(name, " `/."))
+		}
+	}
+	folders, err := os.ReadDir(filepath.Join(moduleRoot, "internal"))
+	must(t, err)
+	for _, folder := range folders {
+		found = append(found, folder.Name())
+	}
+	if slices.Sort(listed); !slices.Equal(listed, found) {
+		t.Errorf("docs/architecture.md lists\n%q, and internal/ has\n%q", listed, found)
+	}
+}
