@@ -63,9 +63,10 @@ func Root(plugins server.Plugins) *cobra.Command {
 			"Every flag is also an environment variable: --data-dir is PLUMBLINE_DATA_DIR. The flag wins.",
 		Example: "  plumbline serve --init sources.sql\n  plumbline sql -c 'SHOW SOURCES'\n  plumbline check\n" +
 			"  source <(plumbline completion bash)",
-		SilenceUsage: true, SilenceErrors: true,
+		Version: version(), SilenceUsage: true, SilenceErrors: true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return readEnvironment(cmd.Flags()) },
 	}
+	root.SetVersionTemplate("{{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
@@ -100,8 +101,11 @@ func versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "version", Short: "Print the version and the catalog format", Args: noArgs,
 		Example: "  plumbline version",
-		Run: func(cmd *cobra.Command, _ []string) {
-			cmd.Printf("plumbline %s (catalog format %d)\n", buildinfo.Version, migrations.Latest())
-		},
+		Run:     func(cmd *cobra.Command, _ []string) { cmd.Println(version()) },
 	}
+}
+
+// version is also read by make dist, which names the archive after its second word.
+func version() string {
+	return fmt.Sprintf("plumbline %s (catalog format %d)", buildinfo.Version, migrations.Latest())
 }

@@ -105,7 +105,7 @@ func TestATakenPortIsAnErrorThatLeavesNothing(t *testing.T) {
 	if code := app.Run(t.Context(), app.Builtin(), []string{"demo", "--listen", taken.Addr().String(), "--http", "off"}, &out, &out); code != 2 {
 		t.Errorf("exit code %d", code)
 	}
-	expectAll(t, out.String(), "--listen: .*in use")
+	expectAll(t, out.String(), "--listen: .*in use; stop what listens there")
 }
 
 func TestClosingTheTerminalLeavesNothing(t *testing.T) {

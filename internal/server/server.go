@@ -8,6 +8,7 @@ import (
 	"net"
 	"slices"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/plumbline-db/plumbline/catalog"
@@ -108,6 +109,9 @@ func (s *Server) listen(flag, address string) (net.Listener, error) {
 		return nil, fmt.Errorf("%s %s is not a loopback address, and no password exists yet; set PLUMBLINE_PASSWORD", flag, address)
 	}
 	listener, err := net.ListenTCP("tcp", resolved)
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, fmt.Errorf("%s: %w; stop what listens there, such as a demo, or give another address", flag, err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", flag, err)
 	}
