@@ -44,7 +44,7 @@ func Run(ctx context.Context, args []string, plugins server.Plugins, stdout, std
 		return exitFindings
 	case errors.Is(err, errReported):
 		return exitFailure
-	case ctx.Err() != nil && (errors.Is(err, context.Canceled) || sqlerr.Is(err, sqlerr.QueryCanceled)):
+	case interrupted(ctx, err):
 		fmt.Fprintln(stderr, "plumbline: interrupted")
 		return exitFailure
 	default:
@@ -52,6 +52,11 @@ func Run(ctx context.Context, args []string, plugins server.Plugins, stdout, std
 		fmt.Fprintln(stderr, "plumbline:", terminal.Lines(strings.TrimSpace(strings.ReplaceAll(err.Error(), "\n\t", "\n  "))))
 		return exitFailure
 	}
+}
+
+// interrupted reports whether a signal is why a command failed.
+func interrupted(ctx context.Context, err error) bool {
+	return ctx.Err() != nil && (errors.Is(err, context.Cause(ctx)) || errors.Is(err, context.Canceled) || sqlerr.Is(err, sqlerr.QueryCanceled))
 }
 
 // Root returns the tree of commands.

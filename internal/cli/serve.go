@@ -52,7 +52,10 @@ func serveCommand(plugins server.Plugins) *cobra.Command {
 
 func serve(cmd *cobra.Command, config server.Config) error {
 	s, err := server.Start(cmd.Context(), config)
-	if err != nil {
+	if interrupted(cmd.Context(), err) {
+		config.Log.Info("stopping")
+		return nil
+	} else if err != nil {
 		return err
 	}
 	web := "off"

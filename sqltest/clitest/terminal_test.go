@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/creack/pty"
@@ -58,4 +59,22 @@ func TestBashCompletes(t *testing.T) {
 	out, err := bash.Output()
 	s.must(err)
 	outcome{T: t, stdout: string(out)}.prints("check\n--update-baseline\ntable csv json\n")
+}
+
+func TestSIGTERMDuringInitIsACleanStop(t *testing.T) {
+	s := newShell(t)
+	s.write("init.sql", "ALTER SYSTEM SET source_check_concurrency = 2; SELECT pg_sleep(3600)")
+	cmd := s.command("serve", "--listen", "127.0.0.1:0", "--http", "off", "--init", "init.sql")
+	stderr, err := cmd.StderrPipe()
+	s.must(err)
+	s.must(cmd.Start())
+	var last string
+	for log := bufio.NewScanner(stderr); log.Scan(); {
+		if last = log.Text(); strings.Contains(last, "msg=parameter") {
+			s.must(cmd.Process.Signal(syscall.SIGTERM))
+		}
+	}
+	if err := cmd.Wait(); err != nil || !strings.HasSuffix(last, "msg=stopping") {
+		t.Errorf("%v after %q", err, last)
+	}
 }
