@@ -28,8 +28,8 @@ var soakRounds = flag.Int("soak-rounds", 2, "how many rounds the soak measures, 
 const (
 	soakClients = 500
 	// The live heap may wander by heapNoise, and grow by historyPerRound as the histories fill toward their bounds.
-	// A leak of 100 bytes a connection would outgrow that.
-	heapNoise, historyPerRound = 512 << 10, 32 << 10
+	// In a long run, a leak of 100 bytes a connection outgrows that.
+	heapNoise, historyPerRound = 512 << 10, 16 << 10
 )
 
 // A soak is a server within the test's process, where its goroutines and its heap can be seen.
@@ -77,10 +77,13 @@ func TestSoak(t *testing.T) {
 	for range *soakRounds {
 		s.round()
 	}
-	last := liveHeap()
+	last, most := liveHeap(), first+heapNoise+int64(*soakRounds)*historyPerRound
+	for deadline := time.Now().Add(20 * time.Second); last > most && time.Now().Before(deadline); {
+		last = liveHeap()
+	}
 	t.Logf("over %d rounds of %d connections the live heap went from %d to %d KiB, and the goroutines from %d to %d",
 		*soakRounds, soakClients, first>>10, last>>10, goroutines, runtime.NumGoroutine())
-	if last > first+heapNoise+int64(*soakRounds)*historyPerRound {
+	if last > most {
 		t.Error("the heap grew")
 	}
 	testserver.Await(t, "the goroutines to be as few as after the first round", func() bool { return runtime.NumGoroutine() <= goroutines+10 })
@@ -89,16 +92,17 @@ func TestSoak(t *testing.T) {
 	goleak.VerifyNone(t, before)
 }
 
-// liveHeap takes the least of a few looks, since a check may be under way at any one.
+// liveHeap takes the least of some looks, since a check may be under way at any one, and the server's patrol remembers
+// a closed connection until its next pass, a quarter of a second later.
 func liveHeap() int64 {
 	least := ^uint64(0)
-	for range 3 {
+	for range 4 {
+		time.Sleep(200 * time.Millisecond)
 		var stats runtime.MemStats
 		runtime.GC()
 		runtime.GC() // pools empty at the second
 		runtime.ReadMemStats(&stats)
 		least = min(least, stats.HeapAlloc)
-		time.Sleep(30 * time.Millisecond)
 	}
 	return int64(least)
 }
