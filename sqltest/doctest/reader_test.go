@@ -118,10 +118,16 @@ func (r *reader) run(s step) (err error) {
 	return err
 }
 
-var address = regexp.MustCompile(`(?i)\b(HOST|URL|BROKERS?)[\s=(]+'[^']*'(,\s*PORT[\s=]+\d+)?`)
+var (
+	definesConnection = regexp.MustCompile(`(?i)^\s*(CREATE|ALTER)\s+(OR\s+REPLACE\s+)?CONNECTION\b`)
+	address           = regexp.MustCompile(`(?i)\b(HOST|URL|BROKERS?)\b[\s=(]*('[^']*'|[^\s,)]+)(,\s*PORT[\s=]+\d+)?`)
+)
 
 // redirect never lets an example dial the host that it names.
 func (r *reader) redirect(sql string) (redirected string, err error) {
+	if !definesConnection.MatchString(sql) {
+		return sql, nil
+	}
 	redirected = address.ReplaceAllStringFunc(sql, func(written string) string {
 		if r.addresses[written] == "" {
 			err = fmt.Errorf("the page's scene has no stand-in for %s", written)
