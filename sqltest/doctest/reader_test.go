@@ -35,7 +35,8 @@ type reader struct {
 
 func newReader(t *testing.T) *reader {
 	authority := testserver.NewAuthority(t)
-	server := testserver.StartPlumbline(t, testserver.PlumblineOptions{Env: []string{"SSL_CERT_FILE=" + authority.CertFile}})
+	environment := []string{"SSL_CERT_FILE=" + authority.CertFile, "PLUMBLINE_SECRET_SHOP=text"}
+	server := testserver.StartPlumbline(t, testserver.PlumblineOptions{Env: environment})
 	server.Exec(t, "ALTER SYSTEM SET source_check_interval = '200ms'")
 	return &reader{
 		t: t, server: server, session: server.Connect(t).PgConn(), authority: authority, patience: time.Minute,

@@ -16,6 +16,7 @@ import (
 // scenes set up what a page takes for granted. A page that needs nothing has none.
 var scenes = map[string]func(*reader){
 	"README.md":             (*reader).shopOnPostgres,
+	"docs/operating.md":     (*reader).shopOnPostgres,
 	"docs/sources.md":       (*reader).shopOnPostgres,
 	"docs/sources-mysql.md": (*reader).erpOnMySQL,
 	"docs/sources-kafka.md": (*reader).clicksOnKafka,
