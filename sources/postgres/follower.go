@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jackc/pglogrepl"
@@ -30,12 +31,23 @@ func (c *checker) Follow(ctx context.Context, report func(sources.Event)) error 
 		return c.explainStream(err)
 	}
 	defer closeStream(ctx, conn)
+	if err := requireAsynchronousStream(ctx, conn); err != nil {
+		return c.explainStream(err)
+	}
 	start, err := startStream(ctx, conn, c.publication)
 	if err != nil {
 		return c.explainStream(err)
 	}
 	s := &stream{conn: conn, report: report, position: start, known: start, tables: map[uint32]sources.TableName{}}
-	return c.explainStream(s.run(ctx))
+	streaming, end := context.WithCancelCause(ctx)
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer end(nil)
+	watching.Go(func() { c.stayAsynchronous(streaming, end) })
+	if err = s.run(streaming); streaming.Err() != nil && ctx.Err() == nil {
+		err = context.Cause(streaming)
+	}
+	return c.explainStream(err)
 }
 
 func startStream(ctx context.Context, conn *pgconn.PgConn, publication string) (pglogrepl.LSN, error) {
