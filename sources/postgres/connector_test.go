@@ -9,6 +9,7 @@ import (
 
 	"github.com/plumbline-db/plumbline/internal/testserver"
 	"github.com/plumbline-db/plumbline/internal/upstream/tlsconfig"
+	"github.com/plumbline-db/plumbline/sources"
 )
 
 func expectError(t *testing.T, err error, want string) {
@@ -84,5 +85,14 @@ func TestTLS(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			expectError(t, Connector().Validate(t.Context(), connection(db, login, c.options...)), c.want)
 		})
+	}
+}
+
+func TestAConnectionStringForAHostIsRefusedAndNotQuoted(t *testing.T) {
+	for _, host := range []string{"postgres://u:hunter2@127.0.0.1/db", "u:hunter2@127.0.0.1", "host=127.0.0.1 password=hunter2", "password=hunter2"} {
+		err := Connector().Check(sources.Connection{Options: sources.Values{"HOST": {host}, "PORT": {"5432"}, "USER": {"u"}, "DATABASE": {"d"}}})
+		if err == nil || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s: got %v", host, err)
+		}
 	}
 }

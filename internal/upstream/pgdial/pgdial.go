@@ -89,8 +89,9 @@ func Connect(ctx context.Context, connection sources.Connection) (*pgx.Conn, err
 
 func apply(config *pgconn.Config, options sources.Values) error {
 	host := options.Get("HOST")
-	if host == "" || strings.ContainsAny(host, `/\ `) {
-		return sqlerr.New(sqlerr.InvalidParameterValue, "HOST %q is not a host name or an address", host).
+	if host == "" || strings.ContainsAny(host, `/\@= `) {
+		// The value is not quoted: it may be a connection string, with a password in it.
+		return sqlerr.New(sqlerr.InvalidParameterValue, "HOST is not a host name or an address").
 			WithHint("Give the name alone, as in HOST 'db.example.com'. Unix sockets are not supported.")
 	}
 	port, err := strconv.ParseUint(options.Get("PORT"), 10, 16)
