@@ -28,6 +28,11 @@ func (c *comparison) keys(old, now []Key, renamed renames) {
 	}
 	old, now = canonicalKeys(carried), canonicalKeys(now)
 	lost, gained := keysNotIn(old, now), keysNotIn(now, old)
+	if len(old) > 0 && len(now) > 0 && old[0].Primary && equalKey(old[0], now[0]) {
+		// A unique key on the columns of a primary key that stays guarantees nothing more.
+		twin := Key{Columns: sorted(old[0].Columns, strings.Compare)}
+		lost, gained = keysNotIn(lost, []Key{twin}), keysNotIn(gained, []Key{twin})
+	}
 	reported := make([]bool, len(gained))
 	for _, key := range lost {
 		i := slices.IndexFunc(gained, func(next Key) bool { return succeeds(next, key) })

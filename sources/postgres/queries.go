@@ -52,9 +52,12 @@ const (
 	labelsSQL = `SELECT t.oid, t.typarray, e.enumlabel FROM pg_enum e JOIN pg_type t ON t.oid = e.enumtypid
 		ORDER BY t.oid, e.enumsortorder`
 
-	fieldsSQL = `SELECT t.oid, t.typarray, a.attname, a.atttypid, format_type(a.atttypid, a.atttypmod)
-		FROM pg_class c JOIN pg_type t ON t.oid = c.reltype JOIN pg_attribute a ON a.attrelid = c.oid
-		WHERE c.relkind = 'c' AND a.attnum > 0 AND NOT a.attisdropped ORDER BY t.oid, a.attnum`
+	// The row type of a table or a view counts where a column or another type is made of it.
+	fieldsSQL = `WITH used AS (SELECT DISTINCT refobjid FROM pg_depend WHERE refclassid = 'pg_type'::regclass AND deptype = 'n')
+		SELECT t.oid, t.typarray, a.attname, a.atttypid, format_type(a.atttypid, a.atttypmod)
+		FROM pg_type t JOIN pg_attribute a ON a.attrelid = t.typrelid
+		WHERE a.attrelid = ANY (ARRAY(SELECT typrelid FROM pg_type WHERE typrelid <> 0 AND (oid IN (TABLE used) OR typarray IN (TABLE used))))
+			AND a.attnum > 0 AND NOT a.attisdropped ORDER BY t.oid, a.attnum`
 
 	commitSQL = `COMMIT`
 )
