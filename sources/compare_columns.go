@@ -47,8 +47,9 @@ func (c *comparison) column(old, now *Column) {
 		severity := additiveIf(labelsKeepMeaning(old.Labels, now.Labels, c.positional))
 		c.add(changekind.EnumChanged, severity, old.Name, quoteLabels(old.Labels), quoteLabels(now.Labels))
 	}
-	if old.NotNull != now.NotNull {
-		c.add(changekind.NullabilityChanged, additiveIf(now.NotNull), old.Name, old.nullability(), now.nullability())
+	if old.nullability() != now.nullability() {
+		gained := now.NotNull || !old.NotNull && !old.NeverAbsent && !old.NeverNull
+		c.add(changekind.NullabilityChanged, additiveIf(gained), old.Name, old.nullability(), now.nullability())
 	}
 	if old.Annotation != now.Annotation {
 		c.add(changekind.AnnotationChanged, Cosmetic, old.Name, old.Annotation, now.Annotation)
@@ -133,8 +134,13 @@ func (c *Column) fullType() string {
 }
 
 func (c *Column) nullability() string {
-	if c.NotNull {
+	switch {
+	case c.NotNull:
 		return "NOT NULL"
+	case c.NeverAbsent:
+		return "required, nullable"
+	case c.NeverNull:
+		return "optional, not nullable"
 	}
 	return "NULL"
 }

@@ -148,7 +148,8 @@ func TestAcceptingOneTableOfAnotherInstanceKeepsNoIDs(t *testing.T) {
 // Baselines on disk and in users' repositories have this form.
 func TestStoredForm(t *testing.T) {
 	const stored = `{"instance":"i","release":"15","positional":true,"folds_case":true,"tables":[{"namespace":"s","name":"t","id":"1","sole":true,` +
-		`"columns":[{"name":"c","id":"2","type":"e","underlying":"u","not_null":true,"labels":["l"],"annotation":"a"}],` +
+		`"columns":[{"name":"c","id":"2","type":"e","underlying":"u","not_null":true,"never_absent":true,"never_null":true,` +
+		`"labels":["l"],"annotation":"a"}],` +
 		`"keys":[{"primary":true,"columns":["c"]}],"replica_identity":{"mode":"index","columns":["c"]},` +
 		`"publication":{"absent":true,"entries":["3"],"column_list":"2"},"subjects":[{"name":"n","part":"key","version":4,` +
 		`"schema_id":5,"type":"r","columns":[{"name":"f","type":"g"}],"unordered":true,"annotation":"b","unreadable":"x","digest":"d"}]}]}`

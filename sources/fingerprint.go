@@ -57,6 +57,9 @@ func encodeColumns(e *fingerprint.Encoder, columns []Column) {
 		column := &columns[i]
 		e.Text(column.Name, column.ID, column.Type, column.Underlying, column.Annotation)
 		e.Flag(column.NotNull)
+		if column.NeverAbsent || column.NeverNull {
+			e.Text(column.nullability())
+		}
 		e.Text(column.Labels...)
 	}
 }

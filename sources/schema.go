@@ -73,6 +73,10 @@ type Column struct {
 	// Underlying is what Type does not show and readers depend on: a domain's base type, a character set.
 	Underlying string `json:"underlying,omitempty"`
 	NotNull    bool   `json:"not_null,omitempty"`
+	// NeverAbsent and NeverNull are the two halves of NotNull, for a format in which a value may be left out as well as
+	// be null. One is set where only that half holds.
+	NeverAbsent bool `json:"never_absent,omitempty"`
+	NeverNull   bool `json:"never_null,omitempty"`
 	// Labels are an enum's, in order. They keep their meaning while they keep that order and, in a positional
 	// schema, their positions. Where order means nothing, sort them.
 	Labels []string `json:"labels,omitempty"`
@@ -144,7 +148,7 @@ func equalColumns(a, b []Column) bool {
 	}
 	return slices.EqualFunc(a, b, func(x, y Column) bool {
 		return x.Name == y.Name && x.ID == y.ID && x.Type == y.Type && x.Underlying == y.Underlying &&
-			x.NotNull == y.NotNull && x.Annotation == y.Annotation && slices.Equal(x.Labels, y.Labels)
+			x.nullability() == y.nullability() && x.Annotation == y.Annotation && slices.Equal(x.Labels, y.Labels)
 	})
 }
 

@@ -97,12 +97,12 @@ func (w *walk) field(f field, at place) {
 	sum := summary{notes: notes{}}
 	w.size += sum.notes.merge(f.notes)
 	spelling, nullable := w.spell(f.shape, &sum, "", at.depth)
-	if nullable && !f.required {
-		sum.notes["nullable"] = "true" // NotNull cannot tell "may be absent" from "may be absent or null"
-	}
 	column := sources.Column{
 		Name: w.distinct(at.path + pathElement(f.name)), Type: spelling, NotNull: f.required && !nullable,
 		Labels: sortedSet(sum.labels), Annotation: sum.notes.String(),
+	}
+	if f.eitherMissing && !column.NotNull {
+		column.NeverAbsent, column.NeverNull = f.required, !nullable
 	}
 	if f.id != "" {
 		column.ID = at.id + f.id

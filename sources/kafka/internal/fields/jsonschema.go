@@ -13,7 +13,7 @@ var (
 	// typeKeywords make up a schema's shape. Every other keyword, such as a bound or a pattern, is a note.
 	typeKeywords = []string{
 		"type", "format", "connect.type", "enum", "const", "properties", "required", "items", "prefixItems",
-		"additionalProperties", "allOf", "anyOf", "oneOf",
+		"additionalProperties", "patternProperties", "allOf", "anyOf", "oneOf", "then", "else",
 	}
 	// plumbingKeywords only organise the text.
 	plumbingKeywords = []string{"$ref", "$id", "$anchor", "$schema", "$defs", "definitions"}
@@ -22,6 +22,7 @@ var (
 type jsonReader struct {
 	jsonIndex
 	shapes map[*jsonValue]*shape
+	joints map[[2]*jsonValue]*jsonValue
 	depth  int
 	size   int // of what was merged, which allOf can make quadratic in the text's
 	err    error
@@ -32,7 +33,7 @@ func readJSONSchema(schema Schema) (*shape, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &jsonReader{jsonIndex: index, shapes: map[*jsonValue]*shape{}}
+	r := &jsonReader{jsonIndex: index, shapes: map[*jsonValue]*shape{}, joints: map[[2]*jsonValue]*jsonValue{}}
 	return r.shape(root), r.err
 }
 
@@ -76,41 +77,11 @@ func (r *jsonReader) alias(s *shape, v *jsonValue) {
 	s.parts = []*shape{r.shape(target)}
 }
 
-// A conjunction is a schema and those that it takes in through allOf and $ref. All of them hold at once.
-type conjunction []*jsonValue
-
-func (r *jsonReader) merge(v *jsonValue) conjunction {
-	all, seen := conjunction{v}, map[*jsonValue]bool{v: true}
-	for i := 0; i < len(all) && r.spend(len(all[i].keys)); i++ {
-		more := slices.Clone(all[i].member("allOf").list())
-		if all[i].member("$ref") != nil {
-			target, err := r.target(all[i])
-			more, r.err = append(more, target), err
-		}
-		for _, part := range more {
-			if r.spend(1) && !seen[part] {
-				all, seen[part] = append(all, part), true
-			}
-		}
-	}
-	return all
-}
-
 func (r *jsonReader) spend(steps int) bool {
 	if r.size += stepSize * (1 + steps); r.err == nil && r.size > 4*maxSize {
 		r.err = errTooLarge
 	}
 	return r.err == nil
-}
-
-// first returns the keyword's value in the first schema that has it.
-func (c conjunction) first(keyword string) *jsonValue {
-	for _, v := range c {
-		if found := v.member(keyword); found != nil {
-			return found
-		}
-	}
-	return nil
 }
 
 func (r *jsonReader) fill(s *shape, all conjunction) {
@@ -121,14 +92,14 @@ func (r *jsonReader) fill(s *shape, all conjunction) {
 	items := r.elements(s, all)
 	branches := r.branches(s, all)
 	var types []string
-	for _, name := range all.first("type").list() {
-		if r.spend(len(name.text)/stepSize) && name.text == "null" {
+	for _, name := range r.types(all) {
+		if name == "null" {
 			s.nullable = true
 		} else {
-			types = append(types, name.text)
+			types = append(types, name)
 		}
 	}
-	switch s.name = strings.Join(sortedSet(types), " | "); {
+	switch s.name = strings.Join(types, " | "); {
 	case s.name != "":
 	case s.record:
 		s.name = "object"
@@ -157,11 +128,7 @@ func (r *jsonReader) note(s *shape, all conjunction) {
 }
 
 func (r *jsonReader) labels(s *shape, all conjunction) {
-	values := all.first("enum").list()
-	if constant := all.first("const"); constant != nil {
-		values = []*jsonValue{constant}
-	}
-	for _, value := range values {
+	for _, value := range r.values(all) {
 		if value.literal == "null" {
 			s.nullable = true
 		} else if label := cmp.Or(value.text, value.String()); r.spend(len(label) / stepSize) {
@@ -170,26 +137,41 @@ func (r *jsonReader) labels(s *shape, all conjunction) {
 	}
 }
 
-// properties takes a property that several of the schemas describe from the first.
+// properties adds the fields: one for each property, "/pattern/" for each pattern of properties, and "(then)" and
+// "(else)" for what holds under a condition.
 func (r *jsonReader) properties(s *shape, all conjunction) {
-	required, listed := map[string]bool{}, map[string]bool{}
-	for _, v := range all {
-		if names := v.member("required").list(); r.spend(len(names)) {
-			for _, name := range names {
-				required[name.text] = true
+	var names []string
+	required, schemas := map[string]bool{}, map[string]*jsonValue{}
+	describe := func(name string, schema *jsonValue) {
+		if schemas[name] == nil {
+			names = append(names, name)
+		}
+		schemas[name] = r.joint(schemas[name], schema)
+	}
+	describeEach := func(listed *jsonValue, delimiter string) {
+		if listed.isObject() && r.spend(len(listed.keys)) {
+			s.record = true
+			for _, name := range listed.keys {
+				describe(delimiter+name+delimiter, listed.members[name])
 			}
 		}
 	}
 	for _, v := range all {
-		properties := v.member("properties")
-		if !properties.isObject() || !r.spend(len(properties.keys)) {
-			continue
+		if listed := v.member("required").list(); r.spend(len(listed)) {
+			for _, name := range listed {
+				required[name.text] = true
+			}
 		}
-		s.record = true
-		for _, name := range properties.keys {
-			if !listed[name] {
-				listed[name] = true
-				s.fields = append(s.fields, field{name: name, shape: r.shape(properties.members[name]), required: required[name]})
+		describeEach(v.member("properties"), "")
+		describeEach(v.member("patternProperties"), "/")
+	}
+	for _, name := range names {
+		s.fields = append(s.fields, field{name: name, shape: r.shape(schemas[name]), required: required[name], eitherMissing: true})
+	}
+	for _, v := range all {
+		for _, keyword := range []string{"then", "else"} {
+			if outcome := v.member(keyword); outcome != nil && r.spend(1) {
+				s.record, s.fields = true, append(s.fields, field{name: "(" + keyword + ")", shape: r.shape(outcome)})
 			}
 		}
 	}
@@ -208,8 +190,8 @@ func (r *jsonReader) elements(s *shape, all conjunction) bool {
 		}
 		s.parts = append(s.parts, tuple)
 	}
-	for _, v := range []*jsonValue{rest, all.first("additionalProperties")} {
-		if v.isObject() && len(v.keys) > 0 {
+	for _, v := range []*jsonValue{r.jointly(all, "items"), r.jointly(all, "additionalProperties")} {
+		if v != nil {
 			s.parts = append(s.parts, r.shape(v))
 		}
 	}

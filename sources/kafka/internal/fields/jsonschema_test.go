@@ -73,3 +73,39 @@ func TestJSONSchemaChanges(t *testing.T) {
 		{"a reference that is not registered", "geo.json#", "other.json#", "schema_unreadable breaking"},
 	})
 }
+
+func TestAllThatAJSONSchemaSaysOfAPropertyCounts(t *testing.T) {
+	derived := fields.Schema{Format: "JSON", Text: `{"allOf": [{"$ref": "#/$defs/base"}, {"properties": {
+			"id": {"type": "integer"}, "kind": {"enum": ["a", "b"]}, "data": {"properties": {"x": {"type": "boolean"}}},
+			"list": {"items": {"format": "date"}}, "next": {"$ref": "#"}}}],
+		"patternProperties": {"^x-": {"$ref": "#/$defs/extra"}},
+		"if": {"required": ["id"]}, "then": {"properties": {"why": {"type": "array"}}},
+		"$defs": {"extra": {"type": "string", "minLength": 1}, "base": {"properties": {
+			"id": {"type": ["number", "string"]}, "kind": {"enum": ["a", "b", "c"]}, "data": {"type": "object"},
+			"list": {"type": "array", "items": {"type": "string"}}, "next": {"$ref": "#/$defs/base"}}}}}`}
+	runEdits(t, derived, []edit{
+		{"a narrowed type", `"id": {"type": "integer"}`, `"id": {"type": "string"}`, "type_changed id breaking; type_changed next.id breaking"},
+		{"a type that is ruled out anyway", `["number", "string"]`, `["number"]`, ""},
+		{"narrowed values", `["a", "b"]}`, `["a"]}`, "enum_changed kind breaking; enum_changed next.kind breaking"},
+		{"a value that is ruled out anyway", `"b", "c"`, `"b"`, ""},
+		{"a nested property", `"boolean"`, `"string"`, "type_changed data.x breaking; type_changed next.data.x breaking"},
+		{"items", `"date"`, `"time"`, "type_changed list breaking; type_changed next.list breaking"},
+		{"items, in the base", `"items": {"type": "string"}`, `"items": {"type": "integer"}`, "type_changed list breaking; type_changed next.list breaking"},
+		{"a pattern's type", `"string", "minLength"`, `"number", "minLength"`, "type_changed /^x-/ breaking; type_changed next./^x-/ breaking"},
+		{"under a condition", `"why": {"type": "array"}`, `"why": {"type": "string"}`, "type_changed next.(then).why breaking; type_changed (then).why breaking"},
+	})
+}
+
+func TestAJSONPropertyMayBeAbsentOrNull(t *testing.T) {
+	const always, present = `"type": "string"}}, "required": ["a"]`, `"type": ["string", "null"]}}, "required": ["a"]`
+	const optional, neither = `"type": "string"}}`, `"type": ["string", "null"]}}`
+	const lost, gained = "nullability_changed a breaking", "nullability_changed a additive"
+	for from, edits := range map[string][]edit{
+		always:   {{"always to present", always, present, lost}, {"always to optional", always, optional, lost}, {"always to neither", always, neither, lost}},
+		present:  {{"present to always", present, always, gained}, {"present to optional", present, optional, lost}, {"present to neither", present, neither, lost}},
+		optional: {{"optional to always", optional, always, gained}, {"optional to present", optional, present, lost}, {"optional to neither", optional, neither, lost}},
+		neither:  {{"neither to always", neither, always, gained}, {"neither to present", neither, present, gained}, {"neither to optional", neither, optional, gained}},
+	} {
+		runEdits(t, fields.Schema{Format: "JSON", Text: `{"properties": {"a": {` + from + `}`}, edits)
+	}
+}

@@ -33,7 +33,9 @@ type field struct {
 	id       string
 	shape    *shape
 	required bool
-	notes    notes
+	// eitherMissing says that the format has two ways to give no value: to leave the field out, and null.
+	eitherMissing bool
+	notes         notes
 }
 
 // needsTag reports whether what the shape holds could be confused with what another branch holds.
