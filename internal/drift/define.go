@@ -19,6 +19,12 @@ type edit struct {
 	unvalidated bool
 	// adopt are tables to take into the baseline, and unwatch tables to take out.
 	adopt, unwatch []sources.TableName
+	selects        func(sources.TableName) bool // the checker's, if it is selective
+}
+
+// A selective checker watches the tables that its options pick, as Kafka's does. Selects works after Close too.
+type selective interface {
+	Selects(sources.TableName) bool
 }
 
 // A sighting is what an upstream answered while a statement was being validated.
@@ -70,6 +76,9 @@ func (f *feature) vet(c *command.Context, snapshot *catalog.Snapshot, e *edit) (
 		return nil, err
 	}
 	defer schedule.Close(checker)
+	if s, is := checker.(selective); is {
+		e.selects = s.Selects
+	}
 	claims, grows := e.claims()
 	if e.unvalidated || c.Offline || !grows {
 		return nil, nil
@@ -127,7 +136,7 @@ func without[T comparable](list, unwanted []T) []T {
 func (e *edit) commit(c *command.Context, tx *catalog.Txn, seen *sighting) error {
 	ledger.Sources.Store(tx, e.source, e.old)
 	if e.old != nil {
-		ledger.Redefine(tx, e.old, e.source, e.unwatch, c.Role)
+		ledger.Redefine(tx, ledger.Redefinition{Old: e.old, Source: e.source, Unwatch: e.unwatch, Selects: e.selects}, c.Role)
 	}
 	if seen == nil {
 		return nil

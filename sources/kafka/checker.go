@@ -66,6 +66,9 @@ func (c *checker) Close() error {
 	return nil
 }
 
+// Selects tells the server which topics an edit of the options leaves in the baseline.
+func (c *checker) Selects(topic sources.TableName) bool { return c.selector.matches(topic.Name) }
+
 func (c *checker) Check(ctx context.Context, request sources.Request) (sources.Schema, error) {
 	knownTopics, knownSubjects := namesIn(request.Baseline)
 	found, err := c.selector.list(ctx, c.brokers, knownTopics)

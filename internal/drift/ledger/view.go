@@ -153,8 +153,11 @@ func gather(stored *state, records []*Table) *Schemas {
 	return s
 }
 
-// Worst returns the highest severity among the changes, or "".
+// Worst returns the highest severity among the changes, or "". s may be nil.
 func (s *Schemas) Worst() sources.Severity {
+	if s == nil {
+		return ""
+	}
 	var worst sources.Severity
 	for _, change := range s.Changes {
 		if severityRank[change.Severity] > severityRank[worst] {
