@@ -62,11 +62,12 @@ test-versions:
 	done
 
 # go test fuzzes one target at a time. An input that fails is saved under the package's testdata/fuzz.
+# Left to itself, it would spend most of a short run shrinking inputs that do not fail.
 fuzz:
 	@set -e; packages=$$(go list -f '{{.Dir}}' $(PACKAGES)); for package in $$packages; do \
 		for target in $$(grep -hos '^func Fuzz[A-Za-z0-9_]*' $$package/*_test.go | cut -c6-); do \
 			echo "== $$target in .$${package#$(CURDIR)}"; \
-			go test $(TESTFLAGS) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$package; \
+			go test $(TESTFLAGS) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 50x $$package; \
 		done; \
 	done
 
