@@ -56,6 +56,8 @@ func TestClientsThatStallFreeTheirSeatsAndMemory(t *testing.T) {
 			conn, _ = pgx.Connect(t.Context(), server.URL())
 			return conn != nil
 		})
+		// This also keeps the collector from closing a connection that is done with, which would free its seat.
+		t.Cleanup(func() { _ = conn.PgConn().Conn().Close() })
 		return conn
 	}
 	deaf, other := seat(), seat()
@@ -75,7 +77,6 @@ func TestClientsThatStallFreeTheirSeatsAndMemory(t *testing.T) {
 	await(t, other, "SELECT count(*) FROM pg_stat_activity WHERE query = 'SELECT pg_sleep(3600)'", "1")
 	must(t, next.PgConn().Conn().Close())
 	must(t, execute(t, seat(), fill))
-	_ = deaf.PgConn().Conn().Close() // not before, or that would be what freed its seat
 }
 
 func TestFlagsLimitTime(t *testing.T) {
