@@ -8,12 +8,11 @@ ARGS ?=
 # Each pair is a PostgreSQL version and a MySQL version.
 VERSIONS ?= 15:8.0 18:8.4 18:9 15:mariadb
 PACKAGES ?= ./...
-BENCH ?= .
 
 # How long each fuzz target runs.
 FUZZTIME ?= 30s
 
-.PHONY: bench generate build demo dist run test test-servers test-clients test-versions fuzz lint
+.PHONY: bench bench-scale generate build demo dist run test test-servers test-clients test-versions fuzz lint
 
 build:
 	go build -o bin/plumbline ./cmd/plumbline
@@ -47,10 +46,13 @@ test-clients: test-servers
 	@$(CLIENTS) newest
 	go test -timeout 20m $(TESTFLAGS) ./sqltest/clienttest -newest
 
-# The figures of docs/performance.md. BENCH picks among AgainstPostgres and Scale.
+# The figures of docs/performance.md. Both want a machine that is otherwise idle.
 bench: test-servers
 	@$(CLIENTS) debian
-	go test ./sqltest/benchtest -run '^$$' -bench '$(BENCH)' -benchtime 3x -timeout 2h $(TESTFLAGS)
+	go test ./sqltest/benchtest -run '^$$' -bench AgainstPostgres -benchtime 7x -timeout 1h $(TESTFLAGS)
+
+bench-scale: test-servers
+	go test ./sqltest/benchtest -run '^$$' -bench Scale -benchtime 3x -timeout 2h $(TESTFLAGS)
 
 # A version that cannot be installed is a failure here, never a skip.
 test-versions:

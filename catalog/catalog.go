@@ -162,8 +162,8 @@ func (c *Catalog) publish(tx *Txn) {
 	tx.txn.Commit()
 	tx.txn = c.db.Txn(false)
 	next := &Snapshot{txn: tx.txn, versions: maps.Clone(tx.before.versions), collections: c.config.Collections}
-	for name := range tx.changes {
-		next.versions[name] = &version{}
+	for name, changes := range tx.changes {
+		next.versions[name] = &version{size: tx.before.versions[name].size + changes.growth()}
 	}
 	c.current.Store(next)
 

@@ -158,16 +158,21 @@ func TestLookUpsMatchWholeValues(t *testing.T) {
 	c := open(t, nil)
 	put(t, c, pets,
 		&pet{Name: catalog.Key("u1", "x"), Owners: []string{"ann", ""}},
-		&pet{Name: catalog.Key("u10", "y"), Owners: []string{"anna", "ann"}},
+		&pet{Name: catalog.Key("u10", "y"), Owners: []string{"ann", "anna", "ann"}},
 		&pet{Name: "u1"})
 	s := c.Snapshot()
-	wantNames(t, pets.Under(s, "u1"), catalog.Key("u1", "x"))
-	wantNames(t, pets.By(s, "owner", "ann"), catalog.Key("u1", "x"), catalog.Key("u10", "y"))
-	wantNames(t, pets.By(s, "owner", "an"))
-	wantNames(t, pets.By(s, "owner", ""), catalog.Key("u1", "x"))
-	if pets.Get(s, "") != nil || pets.Get(s, "u") != nil || pets.Get(s, "u1") == nil {
-		t.Error("Get does not match whole keys")
+	for range 20 { // the later rounds are answered from maps
+		wantNames(t, pets.Under(s, "u1"), catalog.Key("u1", "x"))
+		wantNames(t, pets.By(s, "owner", "ann"), catalog.Key("u1", "x"), catalog.Key("u10", "y"))
+		wantNames(t, pets.By(s, "owner", "an"))
+		wantNames(t, pets.By(s, "owner", ""), catalog.Key("u1", "x"))
+		if pets.Get(s, "") != nil || pets.Get(s, "u") != nil || pets.Get(s, "u1") == nil {
+			t.Error("Get does not match whole keys")
+		}
 	}
+	put(t, c, pets, &pet{Name: "u", Owners: []string{"an"}})
+	wantNames(t, pets.By(s, "owner", "an"))
+	wantNames(t, pets.By(c.Snapshot(), "owner", "an"), "u")
 }
 
 func TestChangesAreNet(t *testing.T) {

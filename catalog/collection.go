@@ -61,6 +61,9 @@ func (c *Collection[T]) Durable() bool { return c.durable }
 
 // Get returns the record with that key, or nil.
 func (c *Collection[T]) Get(r Reader, key string) *T {
+	if m := c.mapsFor(r); m != nil {
+		return m.byKey[key]
+	}
 	record, _ := must(r.read().First(c.name, keyIndex, key)).(*T)
 	return record
 }
@@ -85,7 +88,12 @@ func (c *Collection[T]) Under(r Reader, parts ...string) []*T {
 }
 
 // By returns the records that have value in the named index, in key order.
-func (c *Collection[T]) By(r Reader, index, value string) []*T { return c.collect(r, index, value) }
+func (c *Collection[T]) By(r Reader, index, value string) []*T {
+	if m := c.mapsFor(r); m != nil {
+		return slices.Clone(m.byIndex[index][value])
+	}
+	return c.collect(r, index, value)
+}
 
 func (c *Collection[T]) collect(r Reader, index, value string) (records []*T) {
 	found := must(r.read().Get(c.name, index, value))

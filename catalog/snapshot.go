@@ -1,10 +1,6 @@
 package catalog
 
-import (
-	"sync"
-
-	"github.com/hashicorp/go-memdb"
-)
+import "github.com/hashicorp/go-memdb"
 
 // A Reader is a Snapshot or a Txn.
 type Reader interface {
@@ -16,12 +12,6 @@ type Snapshot struct {
 	txn         *memdb.Txn
 	versions    map[string]*version
 	collections []Declared
-}
-
-// A version is one state of one collection, shared by snapshots until the collection changes.
-type version struct {
-	once sync.Once
-	rows any // []*T, made at the first scan: go-memdb iterates many times slower than a slice
 }
 
 func (s *Snapshot) read() *memdb.Txn { return s.txn }

@@ -34,6 +34,8 @@ type Change[T any] struct {
 
 type changeSet interface {
 	writes(collection string) ([]Write, error)
+	// growth is how many more records there are afterwards.
+	growth() int
 }
 
 // changesOf holds one Change per key, in the order first written.
@@ -49,6 +51,18 @@ func (s *changesOf[T]) add(change Change[T]) {
 	}
 	s.byKey[change.Key] = len(s.list)
 	s.list = append(s.list, change)
+}
+
+func (s *changesOf[T]) growth() (n int) {
+	for _, change := range s.list {
+		if change.After != nil {
+			n++
+		}
+		if change.Before != nil {
+			n--
+		}
+	}
+	return n
 }
 
 func (s *changesOf[T]) writes(collection string) ([]Write, error) {

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"testing"
@@ -14,34 +15,37 @@ import (
 	"github.com/plumbline-db/plumbline/internal/testserver"
 )
 
-var (
-	seconds = flag.Int("seconds", 2, "the length of one server's turn")
-	clients = flag.Int("clients", 1, "how many connections pgbench keeps busy")
-)
+var seconds = flag.Int("seconds", 1, "the length of one server's turn")
 
 // A contest is Plumbline, and then the PostgreSQL with its rows.
 type contest struct {
 	urls     [2]string
 	postgres *testserver.Postgres
+	clients  int
 }
 
 // BenchmarkAgainstPostgres gives each server a turn per iteration, and reports the medians of their rates and of the ratios.
 func BenchmarkAgainstPostgres(b *testing.B) {
 	f := newFleet(b, usualSources)
 	db := f.mirror(b)
-	c := contest{[2]string{f.URL(), db.URL()}, db.Server}
 	for _, w := range f.workloads() {
-		b.Run(w.name, func(b *testing.B) {
-			w.verify(b, f.Connect(b), db.Connect(b))
-			c.inTurns(b, func(url string) float64 { return c.pgbench(b, url, w) })
-		})
+		w.verify(b, f.Connect(b), db.Connect(b))
 	}
-	for name, reconnects := range map[string]bool{"psql-describe": false, "psql-describe-connect": true} {
-		b.Run(name, func(b *testing.B) {
-			c.inTurns(b, func(url string) float64 {
-				return c.pgbench(b, url, workload{protocol: "simple", sql: c.describeQueries(b, url), reconnects: reconnects})
+	c := contest{urls: [2]string{f.URL(), db.URL()}, postgres: db.Server}
+	for _, c.clients = range []int{1, 4} {
+		for _, w := range f.workloads() {
+			b.Run(fmt.Sprintf("%s/%d", w.name, c.clients), func(b *testing.B) {
+				c.inTurns(b, func(url string) float64 { return c.pgbench(b, url, w) })
 			})
-		})
+		}
+		for _, w := range []workload{{name: "describe"}, {name: "connect-describe", reconnects: true}} {
+			b.Run(fmt.Sprintf("%s/%d", w.name, c.clients), func(b *testing.B) {
+				c.inTurns(b, func(url string) float64 {
+					w.protocol, w.sql = "simple", c.describeQueries(b, url)
+					return c.pgbench(b, url, w)
+				})
+			})
+		}
 	}
 	b.Run("jdbc-getColumns", func(b *testing.B) {
 		users := map[string]string{f.URL(): fmt.Sprintf("%d/plumbline?user=plumbline", f.Port),
@@ -75,7 +79,8 @@ func percentile(samples []float64, n int) float64 {
 func (c contest) pgbench(b *testing.B, url string, w workload) float64 {
 	script := filepath.Join(b.TempDir(), "script.sql")
 	must(b, os.WriteFile(script, fmt.Appendf(nil, "\\set key random(1, %d)\n%s;\n", max(w.keys, 1), w.sql), 0o600))
-	args := []string{"--no-vacuum", "--protocol", w.protocol, "--time", strconv.Itoa(*seconds), "--client", strconv.Itoa(*clients), "--file", script}
+	args := []string{"--no-vacuum", "--protocol", w.protocol, "--time", strconv.Itoa(*seconds), "--file", script,
+		"--client", strconv.Itoa(c.clients), "--jobs", strconv.Itoa(min(c.clients, runtime.NumCPU()))}
 	if w.reconnects {
 		args = append(args, "--connect")
 	}

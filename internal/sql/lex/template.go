@@ -81,7 +81,9 @@ func startsClause(t Token) bool {
 	return t.Kind == Word && t.isAny("GROUP", "HAVING", "WINDOW", "ORDER", "LIMIT", "OFFSET", "FETCH", "FOR", "UNION", "INTERSECT", "EXCEPT")
 }
 
-func endsCondition(t Token) bool { return t.Kind == End || t.isAny("AND", "OR", ")") || startsClause(t) }
+func endsCondition(t Token) bool {
+	return t.Kind == End || t.isAny("AND", "OR", ")") || startsClause(t)
+}
 
 // isPlainLiteral is true of a string in plain quotes, and of digits that a bigint is sure to hold.
 func isPlainLiteral(t Token) bool {
