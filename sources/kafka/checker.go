@@ -12,6 +12,7 @@ import (
 	"github.com/plumbline-db/plumbline/internal/upstream/kafkadial"
 	"github.com/plumbline-db/plumbline/internal/upstream/registry"
 	"github.com/plumbline-db/plumbline/sources"
+	"github.com/plumbline-db/plumbline/sources/kafka/internal/fields"
 )
 
 // concurrentLookUps bounds the requests that one check has in flight.
@@ -24,7 +25,7 @@ type checker struct {
 	parts      []*part
 	releases   []func()
 
-	described map[string]sources.Subject // by digest: what the last check parsed
+	described map[string]sources.Subject // what the last check parsed
 	seen      seenIDs
 }
 
@@ -79,6 +80,7 @@ func (c *checker) Check(ctx context.Context, request sources.Request) (sources.S
 	if err != nil {
 		return sources.Schema{}, err
 	}
+	keepApart(request.Baseline, lookUps)
 	if err := c.run(ctx, request, lookUps); err != nil {
 		return sources.Schema{}, err
 	}
@@ -102,6 +104,21 @@ func namesIn(baseline *sources.Schema) (topics, subjects []string) {
 		}
 	}
 	return topics, subjects
+}
+
+func keepApart(baseline *sources.Schema, lookUps []*lookUp) {
+	if baseline == nil {
+		return
+	}
+	apart := map[[2]string][]string{}
+	for _, table := range baseline.Tables {
+		for _, subject := range table.Subjects {
+			apart[[2]string{table.Name, subject.Name}] = fields.ListedApart(subject)
+		}
+	}
+	for _, l := range lookUps {
+		l.apart = apart[[2]string{l.topic, l.name}]
+	}
 }
 
 // plan lists the subjects to fetch. Those of the baseline are asked for by name even where a listing leaves them out,

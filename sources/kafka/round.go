@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/plumbline-db/plumbline/internal/upstream/limit"
@@ -23,6 +24,7 @@ const (
 type lookUp struct {
 	part        *part
 	topic, name string
+	apart       []string // the messages that its baseline lists by themselves
 
 	found   bool
 	latest  registry.Schema
@@ -76,7 +78,7 @@ func (r *round) resolve(ctx context.Context, l *lookUp) error {
 	if err := g.gather(ctx, q, schema); err != nil {
 		return err
 	}
-	whole := fields.Schema{Format: schema.Format, Text: schema.Text, References: g.documents}
+	whole := fields.Schema{Format: schema.Format, Text: schema.Text, References: g.documents, Apart: l.apart}
 	if g.flaw == "" {
 		l.subject = r.describe(whole)
 	} else {
@@ -88,14 +90,14 @@ func (r *round) resolve(ctx context.Context, l *lookUp) error {
 }
 
 func (r *round) describe(schema fields.Schema) sources.Subject {
-	digest := schema.Digest()
-	subject, known := r.previous[digest]
+	key := strings.Join(append([]string{schema.Digest()}, schema.Apart...), " ")
+	subject, known := r.previous[key]
 	if !known {
 		subject = schema.Describe()
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.described[digest] = subject
+	r.described[key] = subject
 	return subject
 }
 

@@ -31,6 +31,8 @@ type Schema struct {
 	Text   string
 	// References are in an order in which each comes after those that it uses.
 	References []Document
+	// Apart names the Protobuf messages to list by themselves even if another uses them; see ListedApart.
+	Apart []string
 }
 
 // Digest changes whenever any of the texts does.

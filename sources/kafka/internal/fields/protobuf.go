@@ -10,6 +10,8 @@ import (
 	"github.com/bufbuild/protocompile/parser"
 	"github.com/bufbuild/protocompile/reporter"
 	"google.golang.org/protobuf/types/descriptorpb"
+
+	"github.com/plumbline-db/plumbline/sources"
 )
 
 // maxProtoName bounds a message's full name, which is repeated in that of each type within it.
@@ -50,16 +52,27 @@ func readProtobuf(schema Schema) (*shape, error) {
 			return nil, err
 		}
 	}
-	return r.root(file), nil
+	return r.root(file, schema.Apart), nil
 }
 
-func (r *protoReader) root(file *descriptorpb.FileDescriptorProto) *shape {
+// ListedApart returns the messages that a subject lists as "(Name)". A later version must list them too, or one that
+// comes into use would seem to have been dropped.
+func ListedApart(subject sources.Subject) (messages []string) {
+	for _, column := range subject.Columns {
+		if name, isApart := strings.CutPrefix(column.ID, "("); isApart && strings.HasSuffix(name, ")") {
+			messages = append(messages, strings.TrimSuffix(name, ")"))
+		}
+	}
+	return messages
+}
+
+func (r *protoReader) root(file *descriptorpb.FileDescriptorProto, apart []string) *shape {
 	first := r.types[qualify(file.GetPackage(), file.MessageType[0].GetName())]
 	root := &shape{parts: []*shape{first}, record: true, notes: protoOptions(file.GetOptions().GetUninterpretedOption())}
 	reached := map[*shape]bool{}
 	reach(first, reached)
 	for _, message := range file.MessageType[1:] {
-		if other := r.types[qualify(file.GetPackage(), message.GetName())]; !reached[other] {
+		if other := r.types[qualify(file.GetPackage(), message.GetName())]; !reached[other] || slices.Contains(apart, message.GetName()) {
 			name := "(" + message.GetName() + ")"
 			root.fields = append(root.fields, field{name: name, id: name, shape: other})
 			reach(other, reached)
