@@ -69,21 +69,8 @@ type Member struct {
 
 // The three literals.
 var (
-	NullNode  = &Node{Kind: Null, Text: "null"}
-	trueNode  = &Node{Kind: Boolean, Text: "true"}
-	falseNode = &Node{Kind: Boolean, Text: "false"}
+	NullNode = &Node{Kind: Null, Text: "null"}
 )
-
-// NewString makes a string.
-func NewString(s string) *Node { return &Node{Kind: String, Text: s} }
-
-// NewBool makes a boolean.
-func NewBool(b bool) *Node {
-	if b {
-		return trueNode
-	}
-	return falseNode
-}
 
 // NewContainer makes a jsonb array or object, and keeps members. Of equal keys the last wins.
 // Whoever nests existing trees checks Depth.
