@@ -67,10 +67,8 @@ type Member struct {
 	Value *Node
 }
 
-// The three literals.
-var (
-	NullNode = &Node{Kind: Null, Text: "null"}
-)
+// NullNode is the literal null.
+var NullNode = &Node{Kind: Null, Text: "null"}
 
 // NewContainer makes a jsonb array or object, and keeps members. Of equal keys the last wins.
 // Whoever nests existing trees checks Depth.
