@@ -54,7 +54,7 @@ type judge struct {
 func newJudge(t *testing.T) *judge {
 	j := &judge{
 		t:         t,
-		postgres:  testserver.SharedPostgres(t).NewDatabase(t).Connect(t).PgConn(),
+		postgres:  testserver.Judge(t).NewDatabase(t).Connect(t).PgConn(),
 		plumbline: testserver.StartPlumbline(t, testserver.PlumblineOptions{}).Connect(t).PgConn(),
 	}
 	j.exec("SET statement_timeout = '30s'")

@@ -42,7 +42,7 @@ func runOnBothServers(t *testing.T, path string) {
 	for _, protocol := range []string{"simple", "extended"} {
 		extended := protocol == "extended"
 		t.Run("postgres-"+protocol, func(t *testing.T) {
-			url := testserver.SharedPostgres(t).NewDatabase(t).URL()
+			url := testserver.Judge(t).NewDatabase(t).URL()
 			mustPass(t, path, sqltest.Options{URL: url, Extended: extended, Rewrite: *rewrite && !extended})
 		})
 		t.Run("plumbline-"+protocol, func(t *testing.T) {

@@ -159,13 +159,10 @@ var conversations = map[string][]trip{
 
 // TestProtocolMatchesPostgres has each conversation with both servers, and compares every message but errors' wording.
 func TestProtocolMatchesPostgres(t *testing.T) {
-	postgres, f := testserver.SharedPostgres(t).NewDatabase(t), newFixture(t, session.Limits{})
+	postgres, f := testserver.Judge(t).NewDatabase(t), newFixture(t, session.Limits{})
 	for name, trips := range conversations {
 		t.Run(name, func(t *testing.T) {
 			judge, ours := connect(t, postgres.URL()), connect(t, f.url(""))
-			if !strings.HasPrefix(judge.ParameterStatus("server_version"), "15.") {
-				t.Skip("only PostgreSQL 15 is the judge")
-			}
 			for _, c := range []client{judge, ours} {
 				c.want("CREATE TEMP TABLE t (n int UNIQUE, s varchar(10) DEFAULT 'none')", "")
 				must(t, c.Conn().SetDeadline(time.Now().Add(patience)))

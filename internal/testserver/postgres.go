@@ -80,6 +80,20 @@ func SharedPostgres(t testing.TB) *Postgres {
 	return p
 }
 
+// Judge is SharedPostgres for a test that wants Plumbline's SQL to answer as the server does, which holds for version 15
+// alone. It skips the test if another version was asked for.
+func Judge(t testing.TB) *Postgres {
+	t.Helper()
+	p := SharedPostgres(t)
+	if p.Major != 15 {
+		if os.Getenv("PLUMBLINE_TEST_POSTGRES") != "" {
+			t.Skipf("only PostgreSQL 15 judges Plumbline's SQL, and this is %d", p.Major)
+		}
+		Unavailable(t, "PostgreSQL 15", "run `PLUMBLINE_TEST_POSTGRES=15 make test-servers`")
+	}
+	return p
+}
+
 // StartPostgres starts a server that ends with the test.
 func StartPostgres(t testing.TB, options PostgresOptions) *Postgres {
 	t.Helper()

@@ -23,10 +23,7 @@ func texts(t *testing.T, conn *pgx.Conn, query string) []string {
 // TestCatalogAgreesWithPostgres checks that PostgreSQL 15 has each row that Plumbline has.
 func TestCatalogAgreesWithPostgres(t *testing.T) {
 	t.Parallel()
-	postgres := testserver.SharedPostgres(t)
-	if postgres.Major != 15 {
-		t.Skipf("the catalog is that of PostgreSQL 15, and this server is %d", postgres.Major)
-	}
+	postgres := testserver.Judge(t)
 	ours, theirs := testserver.StartPlumbline(t, testserver.PlumblineOptions{}).Connect(t), postgres.NewDatabase(t).Connect(t)
 	for name, query := range map[string]string{
 		"relations": `SELECT (oid, relname, relkind, reltype, relnatts, relisshared)::text FROM pg_class WHERE relnamespace = 11`,

@@ -13,11 +13,7 @@ import (
 var rewrite = flag.Bool("rewrite", false, "write the files in data from a real server's catalog")
 
 func TestFactsMatchPostgres(t *testing.T) {
-	server := testserver.SharedPostgres(t)
-	if server.Major != 15 {
-		t.Skipf("the facts are those of PostgreSQL 15, and this server is %d", server.Major)
-	}
-	conn := server.NewDatabase(t).Connect(t).PgConn()
+	conn := testserver.Judge(t).NewDatabase(t).Connect(t).PgConn()
 	files, err := data.ReadDir("data")
 	if err != nil {
 		t.Fatal(err)

@@ -16,10 +16,9 @@ import (
 // TestDescribesAsPostgres compares what golden files cannot see: the types of parameters, the modifiers and origins of
 // columns, and the positions of errors.
 func TestDescribesAsPostgres(t *testing.T) {
-	db := testserver.SharedPostgres(t).NewDatabase(t)
+	db := testserver.Judge(t).NewDatabase(t)
 	db.Exec(t, schemaSQL)
 	conn := db.Connect(t)
-	requireVersion15(t, conn.PgConn())
 	var table, view uint32
 	if err := conn.QueryRow(t.Context(), "SELECT 't'::regclass::oid, 'v'::regclass::oid").Scan(&table, &view); err != nil {
 		t.Fatal(err)
@@ -35,13 +34,6 @@ func TestDescribesAsPostgres(t *testing.T) {
 				t.Errorf("%s\n got %s\nwant %s", sql, got, want)
 			}
 		}
-	}
-}
-
-func requireVersion15(t *testing.T, conn *pgconn.PgConn) {
-	t.Helper()
-	if version := conn.ParameterStatus("server_version"); !strings.HasPrefix(version, "15.") {
-		t.Skipf("the binder follows PostgreSQL 15, and the server is %s", version)
 	}
 }
 

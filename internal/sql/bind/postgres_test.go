@@ -26,8 +26,7 @@ SELECT string_agg(line || E'\n', '' ORDER BY line COLLATE "C") FROM (
 ) lines(line)`
 
 func TestListOfBuiltins(t *testing.T) {
-	conn := testserver.SharedPostgres(t).NewDatabase(t).Connect(t)
-	requireVersion15(t, conn.PgConn())
+	conn := testserver.Judge(t).NewDatabase(t).Connect(t)
 	var want string
 	if err := conn.QueryRow(t.Context(), listBuiltins).Scan(&want); err != nil {
 		t.Fatal(err)

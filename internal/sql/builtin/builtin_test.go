@@ -24,11 +24,7 @@ func registry() *fn.Registry {
 // judged returns the one column of a query on a real PostgreSQL 15.
 func judged(t *testing.T, sql string, args ...any) []string {
 	t.Helper()
-	server := testserver.SharedPostgres(t)
-	if server.Major != 15 {
-		t.Skip("the registry is that of version 15")
-	}
-	rows, _ := server.Database("postgres").Connect(t).Query(t.Context(), sql, args...)
+	rows, _ := testserver.Judge(t).Database("postgres").Connect(t).Query(t.Context(), sql, args...)
 	lines, err := pgx.CollectRows(rows, pgx.RowTo[string])
 	if err != nil || len(lines) == 0 {
 		t.Fatalf("%d rows, error %v", len(lines), err)

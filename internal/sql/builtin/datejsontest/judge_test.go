@@ -38,10 +38,7 @@ type judge struct {
 }
 
 func newJudge(t *testing.T) *judge {
-	server := testserver.SharedPostgres(t)
-	if server.Major != 15 {
-		t.Skip("only PostgreSQL 15 gives the answers that Plumbline gives")
-	}
+	server := testserver.Judge(t)
 	env := &fn.Env{Env: types.DefaultEnv(), Context: t.Context(), Memory: &fn.Budget{Limit: 1 << 30, MaxValue: 1 << 26}}
 	env.Now = time.Now()
 	return &judge{t, rand.New(rand.NewPCG(15, 0)), server.Database("postgres").Connect(t), env, map[string]int{}}
