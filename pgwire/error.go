@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/jackc/pgproto3/v2"
 
@@ -78,5 +79,8 @@ func (e *Error) response(defaultSeverity string) *pgproto3.ErrorResponse {
 
 // wireString makes text safe for a field that ends at a zero byte and that clients decode as UTF-8.
 func wireString(s string) string {
+	if utf8.ValidString(s) && strings.IndexByte(s, 0) < 0 {
+		return s
+	}
 	return strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", "\uFFFD"), "\uFFFD")
 }

@@ -39,11 +39,33 @@ func (s *Session) begin(ctx context.Context, st *statement) (*execution, error) 
 	if s.tx.phase == none {
 		s.startTransaction(now)
 	}
-	x := &execution{session: s, snapshot: s.tx.snapshotFor(st, latest)}
+	x := s.newExecution()
+	x.session, x.snapshot = s, s.tx.snapshotFor(st, latest)
 	x.names = s.namesAt(x.snapshot)
 	x.format.Now = s.tx.started
 	x.wire(ctx, now)
 	return x, nil
+}
+
+// newExecution saves most of the garbage of a short round trip: its first execution is the session's own, unless a portal
+// has kept that from the round trip before.
+func (s *Session) newExecution() *execution {
+	if s.first == nil {
+		s.first = &execution{}
+	}
+	if s.first.session == nil {
+		return s.first
+	}
+	return &execution{}
+}
+
+// recycleExecution ends a round trip.
+func (s *Session) recycleExecution() {
+	if len(s.portals) > 0 {
+		s.first = nil
+	} else if s.first != nil {
+		*s.first = execution{}
+	}
 }
 
 // fork returns an execution that sees the same, and can outlive x.

@@ -39,6 +39,7 @@ type Session struct {
 	portals  map[string]*portal
 	serial   int // of the newest portal
 
+	first     *execution // see newExecution
 	rows      rowWriter
 	inScript  bool      // a query string of several statements is running
 	busySince time.Time // zero between round trips
@@ -85,6 +86,7 @@ func (s *Session) Ready() pgwire.TxStatus {
 	}
 	s.busySince, s.inScript = time.Time{}, false
 	s.rows.forget()
+	s.recycleExecution()
 	s.reportSettings()
 	s.showIdle(status, now)
 

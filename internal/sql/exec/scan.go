@@ -15,6 +15,7 @@ type scanner struct {
 	condition   test
 	next        flow
 	yield       func(plan.Block) error
+	one         []types.Value // the batch of every column of a block that has one row
 }
 
 type scanColumn struct {
@@ -34,7 +35,7 @@ func (c *compiler) scan(n plan.Node, condition plan.Expr, next flow) flow {
 	if !ok {
 		table = indexed.Scan
 	}
-	s := &scanner{m: c.machine, source: table.Table.Source, condition: c.test(condition), next: next}
+	s := &scanner{m: c.machine, source: table.Table.Source, condition: c.test(condition), next: next, one: c.scratch(1)}
 	s.yield = s.block
 	c.own(s)
 
@@ -60,10 +61,31 @@ func (s *scanner) read(lookup *plan.Lookup) bool {
 }
 
 func (s *scanner) block(b plan.Block) error {
+	if b.Len() == 1 {
+		return s.onlyRow(b)
+	}
 	for from, total := 0, b.Len(); from < total; from += chunkSize {
 		if !s.batch(b, from, min(chunkSize, total-from)) {
 			return errEnough
 		}
+	}
+	return nil
+}
+
+// onlyRow spares a lookup by key the taking and returning of a chunk for each column.
+func (s *scanner) onlyRow(b plan.Block) error {
+	fill := func(columns []scanColumn) {
+		for i := range columns {
+			b.Read(columns[i].index, 0, s.one)
+			*columns[i].slot = s.one[0]
+		}
+	}
+	s.m.step()
+	if fill(s.early); s.condition != nil && !s.condition() {
+		return nil
+	}
+	if fill(s.late); !s.next() {
+		return errEnough
 	}
 	return nil
 }
