@@ -34,8 +34,8 @@ func (d declarer) scalar(signature, doc string, f func(*scope, []types.Value) ty
 }
 
 // ofClass declares a function whose first argument is a relation or an index. It is NULL if there is none.
-func (d declarer) ofClass(signature, doc string, f func(*scope, *class, []types.Value) types.Value) *fn.Function {
-	return d.scalar(signature, doc, func(s *scope, args []types.Value) types.Value {
+func (d declarer) ofClass(signature, doc string, f func(*scope, *class, []types.Value) types.Value) {
+	d.scalar(signature, doc, func(s *scope, args []types.Value) types.Value {
 		if c := s.class(asOID(args[0])); c != nil {
 			return f(s, c, args)
 		}
@@ -43,8 +43,8 @@ func (d declarer) ofClass(signature, doc string, f func(*scope, *class, []types.
 	})
 }
 
-func (d declarer) constant(signature, doc string, value types.Value) *fn.Function {
-	return d.scalar(signature, doc, func(*scope, []types.Value) types.Value { return value })
+func (d declarer) constant(signature, doc string, value types.Value) {
+	d.scalar(signature, doc, func(*scope, []types.Value) types.Value { return value })
 }
 
 // find returns the row of a catalog that has a value for each column of its first key, or nil.

@@ -71,7 +71,7 @@ func FuzzScanner(f *testing.F) {
 			if token.Kind == lex.End {
 				break
 			}
-			if token.Kind == lex.Punct && strings.Contains("()[],;", token.Text) {
+			if token.Kind == lex.Punct && strings.ContainsAny(token.Text, "()[],;") {
 				got = append(got, token.Start)
 			} else if token.Kind == lex.String {
 				compareString(t, token)
