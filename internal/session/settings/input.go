@@ -7,7 +7,9 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"github.com/plumbline-db/plumbline/internal/sql/bind"
 	"github.com/plumbline-db/plumbline/internal/sql/lex"
+	"github.com/plumbline-db/plumbline/internal/sql/types"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 )
 
@@ -19,7 +21,7 @@ func (s *Setting) Flatten(args []*pg.Node) (string, error) {
 	parts := make([]string, len(args))
 	for i, arg := range args {
 		if cast := arg.GetTypeCast(); cast != nil { // the grammar allows only SET TIME ZONE INTERVAL '...'
-			return "INTERVAL " + lex.QuoteString(cast.Arg.GetAConst().GetSval().GetSval()), nil
+			return flattenInterval(cast)
 		}
 		switch constant := arg.GetAConst(); {
 		case constant == nil:
@@ -35,6 +37,20 @@ func (s *Setting) Flatten(args []*pg.Node) (string, error) {
 		}
 	}
 	return strings.Join(parts, ", "), nil
+}
+
+// flattenInterval spells the interval so that it needs no fields after it: '5' HOUR becomes '05:00:00'.
+func flattenInterval(cast *pg.TypeCast) (string, error) {
+	_, modifier, err := bind.Type(cast.TypeName)
+	if err != nil {
+		return "", err
+	}
+	env := types.DefaultEnv()
+	span, err := types.ParseInterval(env, cast.Arg.GetAConst().GetSval().GetSval(), modifier)
+	if err != nil {
+		return "", err
+	}
+	return "INTERVAL " + lex.QuoteString(string(types.Interval.Codec.AppendText(env, nil, span))), nil
 }
 
 // An Assignment is a setting's name and text, as a client gave them.

@@ -2,9 +2,7 @@
 package settings
 
 import (
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
@@ -99,57 +97,4 @@ func (s *Setting) parseChoice(text string) (string, error) {
 		return "", invalidValue(strings.ToLower(s.Name), text).WithHint("Available values: %s.", strings.Join(s.Choices, ", "))
 	}
 	return word, nil
-}
-
-type multiple struct {
-	name string
-	size float64
-}
-
-// multiples lists what a value in each unit may be written in, largest first.
-var multiples = map[string][]multiple{
-	"ms": {{"d", 86400000}, {"h", 3600000}, {"min", 60000}, {"s", 1000}, {"ms", 1}, {"us", 0.001}},
-	"kB": {{"TB", 1 << 30}, {"GB", 1 << 20}, {"MB", 1 << 10}, {"kB", 1}, {"B", 1.0 / 1024}},
-}
-
-func (s *Setting) parseNumber(text string) (string, error) {
-	digits, scale := strings.TrimSpace(text), 1.0
-	for _, m := range multiples[s.Unit] {
-		if rest, found := strings.CutSuffix(digits, m.name); found && strings.TrimRight(rest, "0123456789. ") != rest {
-			digits, scale = strings.TrimSpace(rest), m.size
-			break
-		}
-	}
-	n, err := strconv.ParseFloat(digits, 64)
-	if n *= scale; s.Kind == Integer {
-		n = math.RoundToEven(n) + 0 // adding zero drops the sign of a negative zero
-	}
-	if err != nil || math.IsNaN(n) || s.Kind == Integer && math.Abs(n) > math.MaxInt32 {
-		return "", invalidValue(s.Name, text)
-	}
-	if n < s.Min || n > s.Max {
-		return "", sqlerr.New(sqlerr.InvalidParameterValue, "%s is outside the valid range for parameter %q (%s .. %s)",
-			strings.TrimSpace(s.Number(n)+" "+s.Unit), s.Name, s.Number(s.Min), s.Number(s.Max))
-	}
-	return s.Number(n), nil
-}
-
-// Number writes a value or a bound of a numeric setting.
-func (s *Setting) Number(n float64) string {
-	if s.Kind == Integer {
-		return strconv.FormatInt(int64(n), 10)
-	}
-	return strconv.FormatFloat(n, 'g', 6, 64)
-}
-
-// Display returns a value as SHOW prints it, in the largest unit that fits exactly.
-func (s *Setting) Display(value string) string {
-	if n, _ := strconv.ParseFloat(value, 64); s.Unit != "" && n > 0 {
-		for _, m := range multiples[s.Unit] {
-			if math.Mod(n, m.size) == 0 {
-				return s.Number(n/m.size) + m.name
-			}
-		}
-	}
-	return value
 }
