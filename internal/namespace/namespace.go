@@ -10,15 +10,8 @@ import (
 	"github.com/plumbline-db/plumbline/internal/session/temp"
 	"github.com/plumbline-db/plumbline/internal/sql/fn"
 	"github.com/plumbline-db/plumbline/internal/sql/plan"
-	"github.com/plumbline-db/plumbline/internal/sql/types"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 	"github.com/plumbline-db/plumbline/internal/views"
-)
-
-// The one database.
-const (
-	Database              = "plumbline"
-	DatabaseOID types.OID = 5
 )
 
 const systemSchema = "pg_catalog"

@@ -1,9 +1,9 @@
 package pgcatalog
 
 import (
-	"github.com/plumbline-db/plumbline/internal/namespace"
 	"github.com/plumbline-db/plumbline/internal/relation"
 	"github.com/plumbline-db/plumbline/internal/roles"
+	"github.com/plumbline-db/plumbline/internal/sql/plan"
 	"github.com/plumbline-db/plumbline/internal/sql/types"
 )
 
@@ -82,7 +82,7 @@ func roleRows(s *scope) []fields {
 
 func databaseRows(*routines) []fields {
 	return []fields{{
-		"oid": number(namespace.DatabaseOID), "datname": text(namespace.Database), "datdba": number(firstRole),
+		"oid": number(plan.DatabaseOID), "datname": text(plan.Database), "datdba": number(firstRole),
 		"encoding": number(utf8Encoding), "datlocprovider": number('c'), "datallowconn": yes, "datconnlimit": number(-1),
 		"dattablespace": number(defaultTablespace), "datcollate": text("C"), "datctype": text("C"),
 	}}

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plumbline-db/plumbline/internal/namespace"
 	"github.com/plumbline-db/plumbline/internal/relation"
 	"github.com/plumbline-db/plumbline/internal/roles"
 	"github.com/plumbline-db/plumbline/internal/sql/bind"
 	"github.com/plumbline-db/plumbline/internal/sql/parse"
+	"github.com/plumbline-db/plumbline/internal/sql/plan"
 	"github.com/plumbline-db/plumbline/internal/sql/types"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 )
@@ -57,27 +57,20 @@ func (s *scope) roleNamed(name string) (*roles.Role, error) {
 	return nil, sqlerr.New(sqlerr.UndefinedObject, `role "%s" does not exist`, name)
 }
 
-// qualifiedName reads [[database.]schema.]name, and checks all but the name.
-func (s *scope) qualifiedName(written string) (schema, name string, err error) {
+// qualifiedName reads a name with one of package plan's splitters, and checks all but its last part.
+func (s *scope) qualifiedName(written string, split func(...string) (string, string, error)) (schema, name string, err error) {
 	parts, err := splitName(written)
-	switch {
-	case err != nil:
-		return "", "", err
-	case len(parts) == 1:
-		return "", parts[0], nil
-	case len(parts) > 3:
-		return "", "", sqlerr.New(sqlerr.SyntaxError, "improper qualified name (too many dotted names): %s", strings.Join(parts, "."))
-	case len(parts) == 3 && parts[0] != namespace.Database:
-		return "", "", sqlerr.New(sqlerr.FeatureNotSupported, "cross-database references are not implemented: %s", strings.Join(parts, "."))
+	if err == nil {
+		schema, name, err = split(parts...)
 	}
-	if schema, name = parts[len(parts)-2], parts[len(parts)-1]; !s.names.HasSchema(schema) {
+	if err == nil && schema != "" && !s.names.HasSchema(schema) {
 		_, err = s.schemaNamed(schema)
 	}
 	return schema, name, err
 }
 
 func (s *scope) classNamed(written string) (*class, error) {
-	schema, name, err := s.qualifiedName(written)
+	schema, name, err := s.qualifiedName(written, plan.SplitRelationName)
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +104,7 @@ func (s *scope) routineNamed(written, kind string, withArguments bool) (types.OI
 			return 0, err
 		}
 	}
-	schema, name, err := s.qualifiedName(name)
+	schema, name, err := s.qualifiedName(name, plan.SplitName)
 	if err != nil {
 		return 0, err
 	}

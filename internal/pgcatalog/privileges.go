@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plumbline-db/plumbline/internal/namespace"
 	"github.com/plumbline-db/plumbline/internal/roles"
 	"github.com/plumbline-db/plumbline/internal/session/temp"
 	"github.com/plumbline-db/plumbline/internal/sql/plan"
@@ -150,7 +149,7 @@ func holdsOnSchema(s *scope, role *roles.Role, object types.OID, privilege strin
 }
 
 func holdsOnDatabase(_ *scope, role *roles.Role, object types.OID, privilege string) types.Value {
-	return either(object == namespace.DatabaseOID, boolean(privilege != "CREATE" || role.Admin), types.Null)
+	return either(object == plan.DatabaseOID, boolean(privilege != "CREATE" || role.Admin), types.Null)
 }
 
 func holdsOnRole(s *scope, role *roles.Role, object types.OID, _ string) types.Value {
@@ -179,10 +178,10 @@ func among(kind string, objects map[string]types.OID) func(*scope, string) (type
 }
 
 func databaseNamed(_ *scope, name string) (types.OID, error) {
-	if name != namespace.Database {
+	if name != plan.Database {
 		return 0, sqlerr.New(sqlerr.InvalidCatalogName, `database "%s" does not exist`, name)
 	}
-	return namespace.DatabaseOID, nil
+	return plan.DatabaseOID, nil
 }
 
 func sequenceNamed(s *scope, name string) (types.OID, error) {

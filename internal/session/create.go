@@ -52,9 +52,10 @@ func writing(tag string, run func(*execution) error) *routine {
 // creationSchema returns the schema in which a new relation belongs.
 func (x *execution) creationSchema(name *pg.RangeVar) (string, error) {
 	schema := namespace.Canonical(name.Schemaname)
+	if err := plan.CheckDatabase(name.Catalogname, name.Schemaname, name.Relname); err != nil {
+		return "", sqlerr.From(err).At(int(name.Location))
+	}
 	switch path := x.names.SearchPath(false); {
-	case name.Catalogname != "" && name.Catalogname != namespace.Database:
-		return "", sqlerr.New(sqlerr.FeatureNotSupported, "cross-database references are not implemented").At(int(name.Location))
 	case schema != "" && !x.names.HasSchema(schema):
 		return "", sqlerr.New(sqlerr.InvalidSchemaName, `schema "%s" does not exist`, schema).At(int(name.Location))
 	case name.Relpersistence == "t" && schema != "" && schema != temp.Schema:

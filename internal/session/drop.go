@@ -16,6 +16,9 @@ import (
 )
 
 func (x *execution) relationNamed(name *pg.RangeVar) (*plan.Table, error) {
+	if err := plan.CheckDatabase(name.Catalogname, name.Schemaname, name.Relname); err != nil {
+		return nil, err
+	}
 	if table := x.names.Find(name.Schemaname, name.Relname); table != nil {
 		return table, nil
 	}
@@ -88,11 +91,13 @@ func dropStatement(node *pg.DropStmt) *routine {
 	return nil
 }
 
-func droppedName(object *pg.Node) (schema, name string) {
+func droppedName(object *pg.Node) (schema, name string, err error) {
+	var parts []string
 	for _, part := range object.GetList().GetItems() {
-		schema, name = name, part.GetString_().GetSval()
+		parts = append(parts, part.GetString_().GetSval())
 	}
-	return namespace.Canonical(schema), name
+	schema, name, err = plan.SplitRelationName(parts...)
+	return namespace.Canonical(schema), name, err
 }
 
 // absent is the outcome of dropping what does not exist.
@@ -107,7 +112,10 @@ func (x *execution) absent(node *pg.DropStmt, code sqlerr.Code, kind, name strin
 func (x *execution) dropRelations(kind string, node *pg.DropStmt) error {
 	bySchema := map[string][]string{}
 	for _, object := range node.Objects {
-		schema, name := droppedName(object)
+		schema, name, err := droppedName(object)
+		if err != nil {
+			return err
+		}
 		switch table := x.names.Find(schema, name); {
 		case table == nil:
 			if err := x.absent(node, sqlerr.UndefinedTable, kind, name); err != nil {
@@ -135,14 +143,20 @@ func (x *execution) dropRelations(kind string, node *pg.DropStmt) error {
 	}).Run)
 }
 
-func (x *execution) dropIndexes(node *pg.DropStmt) (err error) {
+func (x *execution) dropIndexes(node *pg.DropStmt) error {
 	s := x.session
-	for i := 0; err == nil && i < len(node.Objects); i++ {
-		if schema, name := droppedName(node.Objects[i]); (schema == "" || schema == temp.Schema) && s.temporary.IndexOwner(name) != nil {
+	for _, object := range node.Objects {
+		schema, name, err := droppedName(object)
+		switch {
+		case err != nil:
+		case (schema == "" || schema == temp.Schema) && s.temporary.IndexOwner(name) != nil:
 			err = s.setTemporary(s.temporary.DropIndex(name))
-		} else {
+		default:
 			err = x.absent(node, sqlerr.UndefinedObject, "index", name)
 		}
+		if err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }

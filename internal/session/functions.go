@@ -6,8 +6,8 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/plumbline-db/plumbline/internal/namespace"
 	"github.com/plumbline-db/plumbline/internal/sql/fn"
+	"github.com/plumbline-db/plumbline/internal/sql/plan"
 	"github.com/plumbline-db/plumbline/internal/sql/types"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 	"github.com/plumbline-db/plumbline/pgwire"
@@ -25,7 +25,7 @@ func declareFunctions(r *fn.Registry) {
 	}
 
 	fact("version() text", "the version of PostgreSQL that the server follows, and its own", version)
-	fact("current_database() name", "the name of the database", func(*execution) types.Value { return types.NewText(namespace.Database) })
+	fact("current_database() name", "the name of the database", func(*execution) types.Value { return types.NewText(plan.Database) })
 	for _, name := range []string{"current_user", "session_user", "getpgusername"} {
 		fact(name+"() name", "the session's role", func(x *execution) types.Value { return types.NewText(x.names.Role.Name) })
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/plumbline-db/plumbline/internal/session/notify"
 	"github.com/plumbline-db/plumbline/internal/session/settings"
 	"github.com/plumbline-db/plumbline/internal/sql/fn"
+	"github.com/plumbline-db/plumbline/internal/sql/plan"
 	"github.com/plumbline-db/plumbline/internal/sql/types"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 	"github.com/plumbline-db/plumbline/internal/views"
@@ -165,9 +166,9 @@ func (s *Session) applyStartup(c *pgwire.Conn) error {
 			err = errors.Join(err, bad)
 		case "database":
 			// Clients default to the user's name, which therefore stands for the one database too.
-			if text != "" && text != namespace.Database && text != c.User() {
+			if text != "" && text != plan.Database && text != c.User() {
 				return sqlerr.New(sqlerr.InvalidCatalogName, `database "%s" does not exist`, text).
-					WithHint("The only database is %s.", namespace.Database)
+					WithHint("The only database is %s.", plan.Database)
 			}
 		case "replication":
 			if text != "false" && text != "off" && text != "no" && text != "0" {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/plumbline-db/plumbline/internal/namespace"
 	"github.com/plumbline-db/plumbline/internal/relation"
+	"github.com/plumbline-db/plumbline/internal/sql/plan"
 	"github.com/plumbline-db/plumbline/internal/sql/types"
 )
 
@@ -20,8 +20,8 @@ var pgStatActivity = relation.Table[*peer]{
 	Doc:  "The open sessions. What one is doing shows only to its own role and to administrators.",
 	Rows: rowsOf((*execution).peers),
 	Columns: []relation.Column[*peer]{
-		relation.Of("datid", types.Oid, "The database's oid.", func(*peer) types.Value { return integer(namespace.DatabaseOID) }),
-		relation.Of("datname", types.Name, "The database.", func(*peer) types.Value { return types.NewText(namespace.Database) }),
+		relation.Of("datid", types.Oid, "The database's oid.", func(*peer) types.Value { return integer(plan.DatabaseOID) }),
+		relation.Of("datname", types.Name, "The database.", func(*peer) types.Value { return types.NewText(plan.Database) }),
 		pidColumn,
 		unused[*peer]("leader_pid", types.Int4),
 		relation.Of("usesysid", types.Oid, "The role's oid.", func(p *peer) types.Value { return integer(p.role.OID()) }),

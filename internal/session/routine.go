@@ -7,7 +7,6 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
-	"github.com/plumbline-db/plumbline/internal/namespace"
 	"github.com/plumbline-db/plumbline/internal/session/settings"
 	"github.com/plumbline-db/plumbline/internal/sql/bind"
 	"github.com/plumbline-db/plumbline/internal/sql/lex"
@@ -114,8 +113,7 @@ type analysis struct {
 
 func (x *execution) bindOptions() bind.Options {
 	return bind.Options{
-		Functions: x.session.handler.config.Functions, Resolver: &x.names, Env: &x.env,
-		Database: namespace.Database, HasSchema: x.names.HasSchema,
+		Functions: x.session.handler.config.Functions, Resolver: &x.names, Env: &x.env, HasSchema: x.names.HasSchema,
 	}
 }
 

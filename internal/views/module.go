@@ -55,10 +55,13 @@ func (v *View) createSQL() string {
 
 func parseShowCreate(p *command.Parser) *command.Statement {
 	path := p.Path()
-	name := path[len(path)-1]
+	schema, name, refusal := plan.SplitRelationName(path...)
 	return objects.ShowCreate(name, func(s *catalog.Snapshot) (string, error) {
+		if refusal != nil {
+			return "", refusal
+		}
 		view := Kind.Find(s, name)
-		if view == nil || len(path) > 1 && path[len(path)-2] != Schema {
+		if view == nil || schema != "" && schema != Schema {
 			return "", sqlerr.New(sqlerr.UndefinedTable, `view "%s" does not exist in the schema public`, strings.Join(path, ".")).
 				WithHint("pg_get_viewdef() shows built-in and temporary views too.")
 		}

@@ -7,6 +7,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"github.com/plumbline-db/plumbline/internal/sql/bind"
 	"github.com/plumbline-db/plumbline/internal/sql/fn"
 	"github.com/plumbline-db/plumbline/internal/sql/plan"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
@@ -29,8 +30,11 @@ func (p *Space) CreateIndex(env *fn.Env, s *State, statement *pg.IndexStmt) (*St
 	var names []string
 	for _, parameter := range statement.IndexParams {
 		element := parameter.GetIndexElem()
-		if element.Expr != nil || !sortsByBytes(element.Collation) {
+		if element.Expr != nil {
 			return nil, sqlerr.Unsupported("an index on an expression")
+		}
+		if err := bind.Collation(element.Collation, -1); err != nil {
+			return nil, err
 		}
 		names = append(names, element.Name)
 	}

@@ -79,8 +79,8 @@ func (d *tableDefinition) addElement(element *pg.Node) error {
 	if definition == nil {
 		return sqlerr.Unsupported("LIKE in CREATE TABLE").WithHint("Use CREATE TEMPORARY TABLE name AS TABLE other WITH NO DATA.")
 	}
-	if collation := definition.CollClause; collation != nil && !sortsByBytes(collation.Collname) {
-		return sqlerr.Unsupported("a collation other than C").At(int(collation.Location))
+	if err := bind.Collation(definition.CollClause.GetCollname(), definition.CollClause.GetLocation()); err != nil {
+		return err
 	}
 	if strings.Contains(lastName(definition.TypeName.Names), "serial") {
 		return sqlerr.Unsupported("a serial column").At(int(definition.TypeName.Location))
@@ -168,7 +168,3 @@ func (d *tableDefinition) defaultText(column *pg.ColumnDef, clause *pg.Constrain
 }
 
 func lastName(names []*pg.Node) string { return names[len(names)-1].GetString_().GetSval() }
-
-func sortsByBytes(collation []*pg.Node) bool {
-	return len(collation) == 0 || slices.Contains([]string{"C", "POSIX", "default", "ucs_basic"}, lastName(collation))
-}

@@ -18,8 +18,6 @@ type Options struct {
 	Resolver  plan.Resolver
 	// Env reads literals, and stops a long binding.
 	Env *fn.Env
-	// Database is the one name that may stand before a schema's.
-	Database string
 	// HasSchema, which may be nil, lets an error tell a missing schema from a missing function or type.
 	HasSchema func(name string) bool
 	// Params are the declared types of $1 and on. A nil one is inferred.
@@ -68,6 +66,15 @@ func Type(name *pg.TypeName) (_ *types.Type, _ int32, err error) {
 	defer catch(&err)
 	t, modifier := namedType(name)
 	return t, modifier, nil
+}
+
+// Collation checks the COLLATE clause, if there is one, of a column or an index: only those that sort by bytes pass.
+func Collation(name []*pg.Node, at int32) (err error) {
+	defer catch(&err)
+	if len(name) > 0 {
+		checkCollation(name, at)
+	}
+	return nil
 }
 
 func (b *binder) finish(r relation) *plan.Query {

@@ -43,7 +43,7 @@ func (b *binder) newCall(n *pg.FuncCall) *call {
 
 func (b *binder) functionCall(n *pg.FuncCall) operand {
 	c := b.newCall(n)
-	c.schema, c.name = b.splitName(n.Funcname, n.Funcname, n.Location)
+	c.schema, c.name = splitName(n.Funcname, n.Location)
 	if n.Funcformat == pg.CoercionForm_COERCE_SQL_SYNTAX {
 		switch {
 		case c.name == "system_user":

@@ -14,9 +14,9 @@ func (b *binder) typeCast(n *pg.TypeCast) operand {
 	if at == nowhere {
 		at = n.TypeName.Location
 	}
-	if findType(n.TypeName.Names) == nil {
+	if findType(n.TypeName) == nil {
 		// A relation's name is that of a type too.
-		schema, name := b.splitName(n.TypeName.Names, n.TypeName.Names, n.TypeName.Location)
+		schema, name := splitName(n.TypeName.Names, n.TypeName.Location)
 		b.checkSchema(schema, n.TypeName.Location)
 		if table, _ := b.Resolver.Table(schema, name); table != nil {
 			return b.rowCast(n, table, at)

@@ -203,13 +203,16 @@ func (b *binder) collate(n *pg.CollateClause) operand {
 	if t.Category != types.CategoryString && t != types.Unknown && t != types.NodeTree {
 		failf(n.Location, sqlerr.DatatypeMismatch, "collations are not supported by type %s", arg.Type().SQLName)
 	}
-	switch schema, name := b.splitName(n.Collname, n.Collname, n.Location); {
-	case !isCatalog(schema), name != "C" && name != "POSIX" && name != "default" && name != "ucs_basic":
-		failAt(n.Location, sqlerr.Unsupported(`collation "%s"`, dotted(n.Collname)).
-			WithHint(`Text sorts by its bytes. Use "C", "POSIX", "default" or "ucs_basic".`))
-	}
+	checkCollation(n.Collname, n.Location)
 	arg.origin = origin{}
 	return arg
+}
+
+func checkCollation(names []*pg.Node, at location) {
+	if schema, name := splitName(names, at); !isCatalog(schema) || name != "C" && name != "POSIX" && name != "default" && name != "ucs_basic" {
+		failAt(at, sqlerr.Unsupported(`collation "%s"`, dotted(names)).
+			WithHint(`Text sorts by its bytes. Use "C", "POSIX", "default" or "ucs_basic".`))
+	}
 }
 
 // isCatalog reports whether a name with this schema, or none, may be one of pg_catalog.

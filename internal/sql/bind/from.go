@@ -124,9 +124,7 @@ func (b *binder) namedRelation(n *pg.RangeVar) source {
 
 func (b *binder) table(n *pg.RangeVar) *plan.Table {
 	name := strings.TrimPrefix(n.Schemaname+"."+n.Relname, ".")
-	if n.Catalogname != "" && n.Catalogname != b.Database {
-		failf(n.Location, sqlerr.FeatureNotSupported, `cross-database references are not implemented: "%s.%s"`, n.Catalogname, name)
-	}
+	checkAt(n.Location, plan.CheckDatabase(n.Catalogname, n.Schemaname, n.Relname))
 	table, err := b.Resolver.Table(n.Schemaname, n.Relname)
 	checkAt(n.Location, err)
 	if table == nil {

@@ -3,6 +3,7 @@ package bind
 import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"github.com/plumbline-db/plumbline/internal/sql/plan"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 )
 
@@ -85,7 +86,12 @@ func (e entry) checkAllowed(at location) {
 
 // qualifier resolves all but the last part of a qualified reference.
 func (b *binder) qualifier(n *pg.ColumnRef) (*scope, *rangeItem) {
-	schema, name := b.splitName(n.Fields[:len(n.Fields)-1], n.Fields, n.Location)
+	parts := stringsOf(n.Fields)
+	schema, name, err := plan.SplitName(parts[:len(parts)-1]...)
+	if err != nil { // the message ends with the name, of which it has not seen the last part
+		refusal := sqlerr.From(err)
+		failf(n.Location, refusal.Code, "%s.%s", refusal.Message, last(parts))
+	}
 	s, item := b.findItem(schema, name, n.Location)
 	if item == nil {
 		failAt(n.Location, b.missingItem(schema, name))
@@ -93,17 +99,10 @@ func (b *binder) qualifier(n *pg.ColumnRef) (*scope, *rangeItem) {
 	return s, item
 }
 
-// splitName reads [[database.]schema.]name. Errors quote whole, of which parts is the start.
-func (b *binder) splitName(parts, whole []*pg.Node, at location) (schema, name string) {
-	switch {
-	case len(parts) > 3:
-		failf(at, sqlerr.SyntaxError, "improper qualified name (too many dotted names): %s", dotted(whole))
-	case len(parts) == 3 && stringOf(parts[0]) != b.Database:
-		failf(at, sqlerr.FeatureNotSupported, "cross-database references are not implemented: %s", dotted(whole))
-	case len(parts) > 1:
-		schema = stringOf(parts[len(parts)-2])
-	}
-	return schema, stringOf(last(parts))
+func splitName(parts []*pg.Node, at location) (schema, name string) {
+	schema, name, err := plan.SplitName(stringsOf(parts)...)
+	checkAt(at, err)
+	return schema, name
 }
 
 // checkSchema is called when a qualified name did not resolve.

@@ -20,7 +20,7 @@ type operatorName struct {
 func symbol(name string, at location) operatorName { return operatorName{name: name, at: at} }
 
 func (b *binder) symbolOf(parts []*pg.Node, at location) operatorName {
-	schema, name := b.splitName(parts, parts, at)
+	schema, name := splitName(parts, at)
 	return operatorName{schema, name, at}
 }
 

@@ -123,6 +123,9 @@ func definedRecord(definitions []*pg.Node) *types.Type {
 		if slices.ContainsFunc(fields, func(f types.Field) bool { return f.Name == def.Colname }) {
 			failf(nowhere, sqlerr.DuplicateColumn, `column name "%s" specified more than once`, def.Colname)
 		}
+		if collation := def.CollClause; collation != nil {
+			checkCollation(collation.Collname, collation.Location)
+		}
 		t, modifier := namedType(def.TypeName)
 		if t.Codec == nil || t == types.Unknown {
 			failf(nowhere, sqlerr.InvalidTableDefinition, `column "%s" has pseudo-type %s`, def.Colname, t.SQLName)

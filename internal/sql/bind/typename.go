@@ -20,11 +20,8 @@ var domains = map[string]*types.Type{
 }
 
 // findType returns nil if there is no such type.
-func findType(names []*pg.Node) *types.Type {
-	name, schema := stringOf(last(names)), ""
-	if len(names) > 1 {
-		schema = stringOf(names[len(names)-2])
-	}
+func findType(n *pg.TypeName) *types.Type {
+	schema, name := splitName(n.Names, n.Location)
 	switch {
 	case isCatalog(schema):
 		return types.ByName(name)
@@ -35,7 +32,7 @@ func findType(names []*pg.Node) *types.Type {
 }
 
 func namedType(n *pg.TypeName) (*types.Type, int32) {
-	t := findType(n.Names)
+	t := findType(n)
 	if t != nil && len(n.ArrayBounds) > 0 {
 		t = t.Array
 	}
@@ -53,7 +50,7 @@ func namedType(n *pg.TypeName) (*types.Type, int32) {
 
 func missingType(n *pg.TypeName) *sqlerr.Error {
 	name := strings.TrimPrefix(dotted(n.Names), "pg_catalog.")
-	if findType(n.Names) == nil && postgres().types[name] {
+	if findType(n) == nil && postgres().types[name] {
 		return sqlerr.Unsupported("type %s", name)
 	}
 	if name = dotted(n.Names); len(n.ArrayBounds) > 0 {
