@@ -133,9 +133,5 @@ func (c *class) columns() (columns []plan.TableColumn) {
 		}
 		return columns
 	}
-	columns = c.table.Columns
-	for len(columns) > 0 && columns[len(columns)-1].System {
-		columns = columns[:len(columns)-1]
-	}
-	return columns
+	return c.table.UserColumns()
 }

@@ -3,6 +3,7 @@ package pgcatalog
 import (
 	"strings"
 
+	"github.com/plumbline-db/plumbline/internal/sql/lex"
 	"github.com/plumbline-db/plumbline/internal/sql/types"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 )
@@ -33,14 +34,8 @@ func cutPart(s string) (part, rest string) {
 		end := strings.IndexAny(s+".", "."+spaces)
 		return types.Lower(s[:end]), s[end:]
 	}
-	for end := 1; end < len(s); end++ {
-		if strings.HasPrefix(s[end:], `""`) {
-			end++
-		} else if s[end] == '"' {
-			return strings.ReplaceAll(s[1:end], `""`, `"`), s[end+1:]
-		}
-	}
-	return "", ""
+	part, rest, _ = lex.CutDelimited(s)
+	return part, rest
 }
 
 // splitSignature cuts name(a, b) into its name and arguments. Quotes and inner brackets protect a comma.

@@ -8,6 +8,7 @@ import (
 	"github.com/plumbline-db/plumbline/internal/command"
 	"github.com/plumbline-db/plumbline/internal/objects"
 	"github.com/plumbline-db/plumbline/internal/sql/lex"
+	"github.com/plumbline-db/plumbline/internal/sql/types"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 	"github.com/plumbline-db/plumbline/internal/verifier"
 )
@@ -169,12 +170,11 @@ func parseAlter(p *command.Parser) *command.Statement {
 }
 
 func checkName(name string) error {
-	const maxLength = 63 // clients cut longer names
 	switch {
 	case name == "public", name == "none", strings.HasPrefix(name, "pg_"):
 		return sqlerr.New(sqlerr.ReservedName, `role name "%s" is reserved`, name)
-	case len(name) > maxLength:
-		return sqlerr.New(sqlerr.NameTooLong, "a role's name may have at most %d bytes", maxLength)
+	case len(name) > types.MaxNameLength: // clients cut longer names
+		return sqlerr.New(sqlerr.NameTooLong, "a role's name may have at most %d bytes", types.MaxNameLength)
 	}
 	return nil
 }

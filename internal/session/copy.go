@@ -47,10 +47,8 @@ func (a *analysis) copyStatement(node *pg.CopyStmt) (*routine, error) {
 }
 
 func copiedColumns(table *plan.Table, named []*pg.Node) (columns []types.Field, err error) {
-	for _, c := range table.Columns {
-		if !c.System {
-			columns = append(columns, types.Field{Name: c.Name, Type: c.Type})
-		}
+	for _, c := range table.UserColumns() {
+		columns = append(columns, types.Field{Name: c.Name, Type: c.Type})
 	}
 	if len(named) == 0 {
 		return columns, nil

@@ -3,6 +3,7 @@ package session
 import (
 	"slices"
 
+	"github.com/plumbline-db/plumbline/internal/sql/types"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 	"github.com/plumbline-db/plumbline/pgwire"
 )
@@ -11,10 +12,9 @@ import (
 const ServerChannel = "plumbline"
 
 const (
-	maxChannels    = 1000
-	maxOutbox      = 1000 // notifications in one transaction
-	maxChannelName = 63
-	maxPayload     = 7999
+	maxChannels = 1000
+	maxOutbox   = 1000 // notifications in one transaction
+	maxPayload  = 7999
 )
 
 func (s *Session) listen(channel string) error {
@@ -57,7 +57,7 @@ func (s *Session) post(channel, payload string) error {
 	switch {
 	case channel == "":
 		return sqlerr.New(sqlerr.InvalidParameterValue, "channel name cannot be empty")
-	case len(channel) > maxChannelName:
+	case len(channel) > types.MaxNameLength:
 		return sqlerr.New(sqlerr.InvalidParameterValue, "channel name too long")
 	case len(payload) > maxPayload:
 		return sqlerr.New(sqlerr.InvalidParameterValue, "payload string too long")

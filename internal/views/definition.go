@@ -119,7 +119,7 @@ func queryText(statement, name string, columns []string) string {
 func quote(names ...string) string {
 	quoted := make([]string, len(names))
 	for i, name := range names {
-		quoted[i] = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+		quoted[i] = lex.Delimit(name)
 	}
 	return strings.Join(quoted, ", ")
 }
@@ -127,9 +127,7 @@ func quote(names ...string) string {
 func columnNames(columns []plan.TableColumn) []string {
 	names := []string{}
 	for _, c := range columns {
-		if !c.System {
-			names = append(names, c.Name)
-		}
+		names = append(names, c.Name)
 	}
 	return names
 }
@@ -143,7 +141,7 @@ type recorder struct {
 func (r *recorder) Table(schema, name string) (*plan.Table, error) {
 	table, err := r.Resolver.Table(schema, name)
 	if table != nil && findReference(r.references, schema, name) == nil {
-		r.references = append(r.references, Reference{schema, table.Schema, name, columnNames(table.Columns)})
+		r.references = append(r.references, Reference{schema, table.Schema, name, columnNames(table.UserColumns())})
 	}
 	return table, err
 }
@@ -183,7 +181,7 @@ func (p pinned) Table(schema, name string) (*plan.Table, error) {
 		return nil, nil
 	}
 	table, err := p.relations.Table(reference.Schema, name)
-	if table == nil || slices.Equal(columnNames(table.Columns), reference.Columns) {
+	if table == nil || slices.Equal(columnNames(table.UserColumns()), reference.Columns) {
 		return table, err
 	}
 	// The relation has gained columns since, so a view of the old ones stands in for it.

@@ -5,14 +5,13 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/plumbline-db/plumbline/internal/sql/lex"
 	"github.com/plumbline-db/plumbline/internal/sql/types"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 )
 
-const maxNameLength = 63
-
 func cleanApplicationName(text, _ string) (string, error) {
-	name := []byte(text[:min(len(text), maxNameLength)])
+	name := []byte(text[:min(len(text), types.MaxNameLength)])
 	for i, b := range name {
 		if b < ' ' || b > '~' {
 			name[i] = '?'
@@ -117,13 +116,5 @@ func cutName(text string) (name, rest string, ok bool) {
 		end := strings.IndexAny(text+",", ", \t\r\n")
 		return strings.ToLower(text[:end]), text[end:], end > 0
 	}
-	for rest = text; ; name += `"` {
-		var part string
-		if part, rest, ok = strings.Cut(rest[1:], `"`); !ok {
-			return "", "", false
-		}
-		if name += part; !strings.HasPrefix(rest, `"`) {
-			return name, rest, true
-		}
-	}
+	return lex.CutDelimited(text)
 }

@@ -50,7 +50,7 @@ func flattenInterval(cast *pg.TypeCast) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return "INTERVAL " + lex.QuoteString(string(types.Interval.Codec.AppendText(env, nil, span))), nil
+	return "INTERVAL " + lex.QuoteString(string(types.Interval.AppendText(env, nil, span))), nil
 }
 
 // An Assignment is a setting's name and text, as a client gave them.

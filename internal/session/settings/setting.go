@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plumbline-db/plumbline/internal/sql/types"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 )
 
@@ -77,15 +78,13 @@ func invalidValue(name, text string) *sqlerr.Error {
 }
 
 func (s *Setting) parseBool(text string) (string, error) {
-	word := strings.ToLower(text)
-	abbreviates := func(full string) bool { return word != "" && strings.HasPrefix(full, word) }
-	switch {
-	case word == "on", word == "1", abbreviates("true"), abbreviates("yes"):
+	switch flag, err := types.Bool.Parse(nil, text); {
+	case err != nil || text != strings.TrimSpace(text):
+		return "", sqlerr.New(sqlerr.InvalidParameterValue, "parameter %q requires a Boolean value", s.Name)
+	case flag.Bool():
 		return "on", nil
-	case word == "off", word == "of", word == "0", abbreviates("false"), abbreviates("no"):
-		return "off", nil
 	}
-	return "", sqlerr.New(sqlerr.InvalidParameterValue, "parameter %q requires a Boolean value", s.Name)
+	return "off", nil
 }
 
 func (s *Setting) parseChoice(text string) (string, error) {

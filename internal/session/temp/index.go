@@ -10,13 +10,13 @@ import (
 	"github.com/plumbline-db/plumbline/internal/sql/bind"
 	"github.com/plumbline-db/plumbline/internal/sql/fn"
 	"github.com/plumbline-db/plumbline/internal/sql/plan"
+	"github.com/plumbline-db/plumbline/internal/sql/types"
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 )
 
 const (
 	maxIndexColumns = 32
 	maxIndexes      = 128 // on one table
-	maxNameLength   = 63
 )
 
 // CreateIndex adds the index that a CREATE INDEX describes. Every index is a hash table, whatever order it names.
@@ -118,7 +118,7 @@ func (s *State) indexName(table string, index plan.Index, columns []string) stri
 		label = "_key"
 	}
 	for n, suffix := 1, label; ; n, suffix = n+1, label+strconv.Itoa(n) {
-		if name := strings.ToValidUTF8(stem[:min(len(stem), maxNameLength-len(suffix))], "") + suffix; !s.Has(name) {
+		if name := strings.ToValidUTF8(stem[:min(len(stem), types.MaxNameLength-len(suffix))], "") + suffix; !s.Has(name) {
 			return name
 		}
 	}

@@ -50,7 +50,7 @@ func (b *binder) cast(arg operand, t *types.Type, modifier int32, at location) o
 
 // rowCast converts NULL or a row constructor to a record with a relation's columns.
 func (b *binder) rowCast(n *pg.TypeCast, table *plan.Table, at location) operand {
-	columns := userColumns(table)
+	columns := table.UserColumns()
 	fields := make([]types.Field, len(columns))
 	for i, c := range columns {
 		fields[i] = types.Field{Name: c.Name, Type: c.Type, Modifier: c.Modifier}

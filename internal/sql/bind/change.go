@@ -120,7 +120,7 @@ func (b *binder) delete(n *pg.DeleteStmt) *plan.Query {
 func (b *binder) update(n *pg.UpdateStmt) *plan.Query {
 	return b.change(plan.Update, n.Relation, n.WithClause, n.ReturningList, func(table *plan.Table) relation {
 		r, item := b.rowsToChange(table, n.Relation, n.FromClause, n.WhereClause)
-		for i := range userColumns(table) {
+		for i := range table.UserColumns() {
 			r.outputs = append(r.outputs, output{b.valueOfColumn(item.columns[i]), item.columns[i].name})
 		}
 		b.within(inUpdate, func() { b.assignments(&r, table, n.TargetList) })

@@ -40,7 +40,7 @@ func (b *binder) insert(n *pg.InsertStmt) *plan.Query {
 }
 
 func newInsertion(table *plan.Table, written []*pg.Node) insertion {
-	in := insertion{columns: userColumns(table), written: written}
+	in := insertion{columns: table.UserColumns(), written: written}
 	for _, item := range written {
 		n := item.GetResTarget()
 		i := assignedColumn(table, n)

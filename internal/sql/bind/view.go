@@ -50,18 +50,10 @@ func (b *binder) conform(r relation, view *plan.Table) relation {
 		o.origin = originOf(view, i)
 		r.outputs[i] = output{o, c.Name}
 	}
-	if declared := len(userColumns(view)); declared > 0 {
+	if declared := len(view.UserColumns()); declared > 0 {
 		r.outputs = r.outputs[:declared]
 	}
 	return b.withTypes(b.settle(r))
-}
-
-// userColumns leaves out the system columns.
-func userColumns(table *plan.Table) []plan.TableColumn {
-	if first := slices.IndexFunc(table.Columns, func(c plan.TableColumn) bool { return c.System }); first >= 0 {
-		return table.Columns[:first]
-	}
-	return table.Columns
 }
 
 // viewTrees is shared by all sessions.

@@ -8,8 +8,6 @@ import (
 	"github.com/plumbline-db/plumbline/internal/sqlerr"
 )
 
-const maxDimensions = 6
-
 func (c *compiler) makeArray(e *plan.MakeArray) expr {
 	m, elements := c.machine, c.exprs(e.Elements)
 	if !e.Nested {
@@ -34,10 +32,7 @@ func dimsOf(array types.Value) []types.Dim {
 // stack makes arrays of one shape into an array with one more dimension. At least one of them has elements.
 func stack(elem *types.Type, parts []types.Value, mismatch string) types.Value {
 	inner := dimsOf(parts[0])
-	if len(inner) >= maxDimensions {
-		fail(sqlerr.New(sqlerr.ProgramLimitExceeded,
-			"number of array dimensions (%d) exceeds the maximum allowed (%d)", len(inner)+1, maxDimensions))
-	}
+	check(types.CheckDimCount(len(inner) + 1))
 	stacked := &types.Array{Elem: elem, Dims: append([]types.Dim{{Lower: 1, Len: len(parts)}}, inner...)}
 	for _, part := range parts {
 		if len(inner) == 0 || !slices.Equal(dimsOf(part), inner) {

@@ -28,5 +28,5 @@ func QuoteIdent(name string) string {
 	if name != "" && !isDigit(name[0]) && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") == "" && !quotedWords[name] {
 		return name
 	}
-	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+	return Delimit(name)
 }

@@ -111,5 +111,21 @@ func QuoteName(name string) string {
 			return name
 		}
 	}
-	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+	return Delimit(name)
+}
+
+// Delimit puts a name in double quotes, whether or not it needs them.
+func Delimit(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
+// CutDelimited reads the name in double quotes that text begins with. It fails if the quotes are never closed.
+func CutDelimited(text string) (name, rest string, ok bool) {
+	for rest = text; strings.HasPrefix(rest, `"`); {
+		if _, rest, ok = strings.Cut(rest[1:], `"`); !ok {
+			break
+		}
+	}
+	if !ok {
+		return "", "", false
+	}
+	return strings.ReplaceAll(text[1:len(text)-len(rest)-1], `""`, `"`), rest, true
 }

@@ -21,6 +21,15 @@ type Table struct {
 	View   *View
 }
 
+// UserColumns leaves out the system columns.
+func (t *Table) UserColumns() []TableColumn {
+	end := len(t.Columns)
+	for end > 0 && t.Columns[end-1].System {
+		end--
+	}
+	return t.Columns[:end:end]
+}
+
 // A TableColumn is a declared column.
 type TableColumn struct {
 	Name     string

@@ -47,3 +47,6 @@ func PairName(left, right *Type) string {
 	}
 	return left.Name + strconv.Itoa(int(right.Length))
 }
+
+// ErrFrameOffset refuses an offset of a window's RANGE frame that is negative, or not a number.
+var ErrFrameOffset = sqlerr.New(sqlerr.InvalidPrecedingOrFollowingSize, "invalid preceding or following size in window function")

@@ -15,7 +15,7 @@ func Register(r *fn.Registry) {
 		types.Int2, types.Int4, types.Int8, types.Oid, types.Float4, types.Float8, types.Numeric, types.Text, types.BPChar,
 		types.Date, types.Time, types.Timestamp, types.TimestampTZ, types.Interval, types.AnyArray,
 	} {
-		MinMax(r, t)
+		declareMinMax(r, t)
 	}
 	and, or := fold(func(a, b int64) int64 { return a & b }), fold(func(a, b int64) int64 { return a | b })
 	r.Aggregate("bool_and(bool) bool", "whether every value is true", and)
@@ -75,8 +75,8 @@ func (a *folder) Add(_ *fn.Call, args []types.Value) error {
 	return nil
 }
 
-// MinMax declares min and max of a type.
-func MinMax(r *fn.Registry, t *types.Type) {
+// declareMinMax declares min and max of a type.
+func declareMinMax(r *fn.Registry, t *types.Type) {
 	r.Aggregate(signature("min", t.Name, t.Name), "least value", func() fn.Accumulator { return &extreme{t: t, wanted: -1} })
 	r.Aggregate(signature("max", t.Name, t.Name), "greatest value", func() fn.Accumulator { return &extreme{t: t, wanted: 1} })
 }

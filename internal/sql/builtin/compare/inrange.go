@@ -7,11 +7,7 @@ import (
 
 	"github.com/plumbline-db/plumbline/internal/sql/fn"
 	"github.com/plumbline-db/plumbline/internal/sql/types"
-	"github.com/plumbline-db/plumbline/internal/sqlerr"
 )
-
-var errFrameOffset = sqlerr.New(sqlerr.InvalidPrecedingOrFollowingSize,
-	"invalid preceding or following size in window function")
 
 // A boundTest compares a value with base + offset, or base - offset. If that bound is undefined, any value is within it.
 type boundTest func(value, base, offset types.Value, subtract bool) (order int, err error)
@@ -38,7 +34,7 @@ func registerInRange(r *fn.Registry) {
 func intBound(value, base, offset types.Value, subtract bool) (int, error) {
 	step := offset.Int()
 	if step < 0 {
-		return 0, errFrameOffset
+		return 0, types.ErrFrameOffset
 	}
 	if subtract {
 		step = -step
@@ -53,7 +49,7 @@ func intBound(value, base, offset types.Value, subtract bool) (int, error) {
 func floatBound(value, base, offset types.Value, subtract bool) (int, error) {
 	step := offset.Float()
 	if math.IsNaN(step) || step < 0 {
-		return 0, errFrameOffset
+		return 0, types.ErrFrameOffset
 	}
 	if subtract {
 		step = -step
@@ -70,7 +66,7 @@ func floatBound(value, base, offset types.Value, subtract bool) (int, error) {
 func numericBound(value, base, offset types.Value, subtract bool) (int, error) {
 	step := offset.Numeric()
 	if step.IsNaN() || step.Sign() < 0 {
-		return 0, errFrameOffset
+		return 0, types.ErrFrameOffset
 	}
 	if subtract {
 		step = step.Neg()

@@ -6,7 +6,6 @@ import (
 
 	"github.com/plumbline-db/plumbline/internal/sql/fn"
 	"github.com/plumbline-db/plumbline/internal/sql/types"
-	"github.com/plumbline-db/plumbline/internal/sqlerr"
 )
 
 func registerRanges(r *fn.Registry) {
@@ -80,8 +79,6 @@ func (p period) overlaps(q period) types.Value {
 
 const inRangeDoc = "whether a value is within a window frame's bound"
 
-var errNegativeFrame = sqlerr.New(sqlerr.InvalidPrecedingOrFollowingSize, "invalid preceding or following size in window function")
-
 func registerInRange(r *fn.Registry, t *types.Type, add, subtract fn.Scalar) *fn.Function {
 	return r.Scalar(fmt.Sprintf("in_range(%[1]s, %[1]s, interval, bool, bool) bool", t.Name), inRangeDoc, inRange(t.Order, add, subtract))
 }
@@ -90,7 +87,7 @@ func registerInRange(r *fn.Registry, t *types.Type, add, subtract fn.Scalar) *fn
 func inRange(order types.Order, add, subtract fn.Scalar) fn.Scalar {
 	return func(c *fn.Call, args []types.Value) (types.Value, error) {
 		if args[2].Span().Compare(types.Span{}) < 0 {
-			return types.Null, errNegativeFrame
+			return types.Null, types.ErrFrameOffset
 		}
 		move := add
 		if args[3].Bool() {
@@ -108,7 +105,7 @@ func inRange(order types.Order, add, subtract fn.Scalar) fn.Scalar {
 func timeInRange(_ *fn.Call, args []types.Value) (types.Value, error) {
 	offset := args[2].Span().Micros
 	if offset < 0 {
-		return types.Null, errNegativeFrame
+		return types.Null, types.ErrFrameOffset
 	}
 	if args[3].Bool() {
 		offset = -offset

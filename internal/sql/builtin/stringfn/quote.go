@@ -63,14 +63,8 @@ func parseIdent(c *fn.Call, text string, strict bool) (types.Value, error) {
 // cutIdent reads the identifier that s starts with. The name is empty if there is none.
 func cutIdent(s string) (name, rest string) {
 	if strings.HasPrefix(s, `"`) {
-		rest = s
-		for strings.HasPrefix(rest, `"`) {
-			var closed bool
-			if _, rest, closed = strings.Cut(rest[1:], `"`); !closed {
-				return "", ""
-			}
-		}
-		return strings.ReplaceAll(s[1:len(s)-len(rest)-1], `""`, `"`), rest
+		name, rest, _ = lex.CutDelimited(s)
+		return name, rest
 	}
 	for end, r := range s {
 		letter := r >= utf8.RuneSelf || r == '_' || unicode.IsLetter(r)
