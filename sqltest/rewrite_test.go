@@ -95,3 +95,19 @@ func TestRewriteChangesOnlyResults(t *testing.T) {
 		}
 	}
 }
+
+// A second name for the old file shows whether it was written in place, where a full disk would have cut it short.
+func TestRewriteReplacesTheFileWhole(t *testing.T) {
+	t.Parallel()
+	const stale, fresh = "query\nSELECT 1\n----\n2\n", "query\nSELECT 1\n----\n1\n"
+	path := writeScript(t, stale)
+	must(t, os.Link(path, path+".old"))
+	must(t, os.Symlink(path, path+".link"))
+	_, err := sqltest.RunFile(t.Context(), path+".link", sqltest.Options{URL: postgresURL(t), Rewrite: true})
+	must(t, err)
+	for name, want := range map[string]string{path: fresh, path + ".old": stale} {
+		if got, err := os.ReadFile(name); string(got) != want {
+			t.Errorf("%s holds %q (%v), want %q", name, got, err, want)
+		}
+	}
+}

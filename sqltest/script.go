@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/plumbline-db/plumbline/internal/atomicfile"
 )
 
 // A script is a file's lines, and how they were saved, so that a rewrite
@@ -69,5 +71,5 @@ func (s *script) rewrite(edits []edit) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.path, err)
 	}
-	return os.WriteFile(s.path, data, 0o644)
+	return atomicfile.Save(s.path, data)
 }

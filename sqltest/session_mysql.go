@@ -10,6 +10,8 @@ import (
 
 	"github.com/go-mysql-org/go-mysql/client"
 	"github.com/go-mysql-org/go-mysql/mysql"
+
+	"github.com/plumbline-db/plumbline/internal/urlsecret"
 )
 
 // A mysqlSession lets a file change a MySQL upstream. It takes one statement
@@ -20,9 +22,9 @@ type mysqlSession struct {
 
 func openMySQL(ctx context.Context, address string) (*mysqlSession, error) {
 	u, err := url.Parse(address)
-	if err != nil || u.RawQuery != "" {
+	if err != nil || u.RawQuery != "" || urlsecret.Strays(address) {
 		// The parser's own message would repeat the password.
-		return nil, errors.New("expected a URL of the form mysql://USER[:PASSWORD]@HOST[:PORT]/DATABASE")
+		return nil, errors.New("expected a URL of the form mysql://USER[:PASSWORD]@HOST[:PORT]/DATABASE; " + urlsecret.Remedy)
 	}
 	password, _ := u.User.Password()
 	stopWatching := func() bool { return false }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/plumbline-db/plumbline/internal/urlsecret"
 )
 
 type postgresSession struct {
@@ -19,8 +21,9 @@ type postgresSession struct {
 
 func openPostgres(ctx context.Context, url string, options Options) (*postgresSession, error) {
 	config, err := pgconn.ParseConfig(url)
-	if err != nil {
-		return nil, err
+	if err != nil || urlsecret.Strays(url) {
+		// The parser's own message may repeat the password.
+		return nil, errors.New("the URL is not valid, or names a file that cannot be read; " + urlsecret.Remedy)
 	}
 	if url == options.URL && config.Password == "" {
 		config.Password = options.Password

@@ -97,6 +97,8 @@ func TestFilesThatCannotRun(t *testing.T) {
 		"h\x00a\x00l\x00t\x00":                    "save it as UTF-8",
 		"connection x\nstatement error\nSELECT 1": `case.slt:2: unknown connection "x"`,
 		"connect x mysql://u:hunter2@127.0.0.1:x": "expected a URL",
+		"connect x mysql://127.0.0.1:1/hunter2@h": "percent-encode",
+		"connect x postgres://u:a/hunter2@h/db":   "percent-encode",
 	} {
 		_, err := sqltest.RunFile(t.Context(), writeScript(t, script), sqltest.Options{URL: postgresURL(t)})
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {

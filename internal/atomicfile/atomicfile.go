@@ -3,6 +3,7 @@ package atomicfile
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,6 +15,23 @@ func Create(path string, fill func(*os.File) error) error { return write(path, f
 
 // Replace is like Create, and replaces a file that exists.
 func Replace(path string, fill func(*os.File) error) error { return write(path, fill, os.Rename) }
+
+// Save writes a file that a user keeps. One that exists keeps its mode, and a link to it stays a link.
+func Save(path string, data []byte) error {
+	mode := fs.FileMode(0o644)
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if info, err := os.Stat(path); err == nil {
+		if mode = info.Mode(); !mode.IsRegular() {
+			return fmt.Errorf("%s is not a regular file", path)
+		}
+	}
+	return Replace(path, func(file *os.File) error {
+		_, err := file.Write(data)
+		return errors.Join(err, file.Chmod(mode))
+	})
+}
 
 func write(path string, fill func(*os.File) error, publish func(from, to string) error) error {
 	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")

@@ -15,7 +15,7 @@ import (
 func demoCommand(plugins server.Plugins) *cobra.Command {
 	config := server.Config{Plugins: plugins}
 	cmd := &cobra.Command{
-		Use: "demo", Short: "Run a server with sample upstreams, and show what it finds", Args: cobra.NoArgs,
+		Use: "demo", Short: "Run a server with sample upstreams, and show what it finds", Args: noArgs,
 		Long: "Run a server on a temporary folder, which is removed when it stops. It needs nothing else installed.\n\n" +
 			"Its upstreams are stand-ins: a Kafka broker and a schema registry inside the process, a topology file\n" +
 			"and a rules file. The real checkers run against them. As with serve, an address other than\n" +

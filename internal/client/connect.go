@@ -12,19 +12,21 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/plumbline-db/plumbline/internal/urlsecret"
 )
 
 const connectTimeout = 30 * time.Second
 
 // errBadURL quotes nothing, since there is no telling which part of a broken URL is the password.
 var errBadURL = errors.New("--url is not valid, or names a file that cannot be read; " +
-	"write postgres://user@host:port/plumbline, and percent-encode @, /, ?, # and % in a password")
+	"write postgres://user@host:port/plumbline, and " + urlsecret.Remedy)
 
 // Connect logs in. A password that neither the URL nor PostgreSQL's own variables and files give is taken from
 // PLUMBLINE_PASSWORD. No error holds the password. notice may be nil.
 func Connect(ctx context.Context, url string, notice func(*pgconn.Notice)) (*pgconn.PgConn, error) {
 	config, err := pgconn.ParseConfig(url)
-	if err != nil || hasStrayPassword(url) {
+	if err != nil || urlsecret.Strays(url) {
 		return nil, errBadURL
 	}
 	config.Password = cmp.Or(config.Password, os.Getenv("PLUMBLINE_PASSWORD"))
@@ -38,14 +40,6 @@ func Connect(ctx context.Context, url string, notice func(*pgconn.Notice)) (*pgc
 		return nil, explain(net.JoinHostPort(config.Host, fmt.Sprint(config.Port)), err)
 	}
 	return conn, nil
-}
-
-// hasStrayPassword reports a URL whose password holds a delimiter, so that part of it would be taken for the host or
-// the database, and be sent and shown as such.
-func hasStrayPassword(url string) bool {
-	_, rest, isURL := strings.Cut(url, "://")
-	end := strings.IndexAny(rest, "@/?#")
-	return isURL && end >= 0 && strings.Contains(rest[end+1:], "@")
 }
 
 func explain(address string, err error) error {

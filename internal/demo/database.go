@@ -4,8 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"time"
+
+	"github.com/plumbline-db/plumbline/internal/atomicfile"
 )
 
 // A database stands in for a distributed one that repairs its own placement. All that there is of it is a topology file.
@@ -142,8 +143,5 @@ func (d *database) save() error {
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(d.path+".new", text, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(d.path+".new", d.path)
+	return atomicfile.Save(d.path, text)
 }

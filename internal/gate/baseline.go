@@ -5,10 +5,8 @@ import (
 	stored "encoding/json" // the catalog's encoding, which sources.Schema is tagged for
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 
@@ -115,19 +113,7 @@ func WriteBaselines(path string, baselines Baselines) error {
 	if err != nil {
 		return err
 	}
-	mode := fs.FileMode(0o644)
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if info, err := os.Stat(path); err == nil {
-		if mode = info.Mode(); !mode.IsRegular() {
-			return fmt.Errorf("%s is not a regular file", path)
-		}
-	}
-	return atomicfile.Replace(path, func(file *os.File) error {
-		_, err := file.Write(data)
-		return errors.Join(err, file.Chmod(mode))
-	})
+	return atomicfile.Save(path, data)
 }
 
 var (

@@ -43,4 +43,5 @@ func TestSQL(t *testing.T) {
 
 	s.write("one.slt", "query\nSELECT count(*) FROM mz_clusters\n----\n2\n")
 	s.exits(0, "slt", "one.slt").mentions("1 passed")
+	s.exits(2, "slt", "--url", "postgres://127.0.0.1:1/"+secret+"@"+server.Addr(), "one.slt").complains("percent-encode")
 }

@@ -15,6 +15,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/plumbline-db/plumbline/internal/urlsecret"
 )
 
 // BulkPath is the endpoint that evaluates every flag. That of one flag adds a slash and its key.
@@ -46,7 +48,7 @@ func NewClient(address, token string) (*Client, error) {
 	switch {
 	case err != nil, endpoint.Host == "", endpoint.Scheme != "http" && endpoint.Scheme != "https":
 		return nil, errors.New("the URL must start with http:// or https:// and a host")
-	case endpoint.User != nil:
+	case endpoint.User != nil, urlsecret.Strays(address):
 		return nil, errors.New("the URL must not hold credentials; give a token instead")
 	}
 	endpoint.Path = strings.TrimSuffix(strings.TrimSuffix(endpoint.Path, "/"), BulkPath) + BulkPath
