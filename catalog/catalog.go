@@ -68,37 +68,14 @@ func Open(config Config) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A copy keeps no account of go-memdb's own watches. Nothing uses them, and a large commit walks whole trees for them.
+	db = db.Snapshot()
 	c := &Catalog{config: config, db: db, watches: map[chan struct{}][]Declared{}}
 	c.current.Store(&Snapshot{txn: db.Txn(false), versions: versions, collections: config.Collections})
 	if config.Store == nil {
 		return c, nil
 	}
 	return c, c.load()
-}
-
-func (c *Catalog) load() error {
-	tx := c.begin()
-	tx.loading = true
-	defer tx.txn.Abort()
-	for _, collection := range c.config.Collections {
-		if !collection.Durable() {
-			continue
-		}
-		err := c.config.Store.Load(collection.Name(), func(key string, value []byte) error {
-			if err := collection.load(tx, value); err != nil {
-				return fmt.Errorf("record %q: %w", key, err)
-			}
-			return nil
-		})
-		if err != nil {
-			return fmt.Errorf("loading %s: %w", collection.Name(), err)
-		}
-	}
-	if err := c.finish(tx); err != nil {
-		return err
-	}
-	c.publish(tx)
-	return nil
 }
 
 // Snapshot returns the state after the last commit.

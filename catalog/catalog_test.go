@@ -223,3 +223,23 @@ func TestAnUnknownFieldIsRefusedRatherThanLost(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestATransactionReadsItsOwnWritesOverWhatItStartedFrom(t *testing.T) {
+	c := open(t, nil)
+	kept, replaced, added := &pet{Name: "kept"}, &pet{Name: "replaced", Chip: "2"}, &pet{Name: "added"}
+	put(t, c, pets, kept, &pet{Name: "replaced"}, &pet{Name: "deleted"})
+	_ = c.Update(func(tx *catalog.Txn) error {
+		pets.Put(tx, replaced)
+		pets.Put(tx, added)
+		pets.Delete(tx, "deleted")
+		for key, want := range map[string]*pet{"kept": kept, "replaced": replaced, "added": added, "deleted": nil, "never": nil} {
+			if got := pets.Get(tx, key); got != want {
+				t.Errorf("%s: got %v, want %v", key, got, want)
+			}
+		}
+		if strays.Get(tx, "added") != nil {
+			t.Error("a write shows in another collection")
+		}
+		return nil
+	})
+}

@@ -1,8 +1,6 @@
 package catalog
 
 import (
-	"bytes"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -34,7 +32,7 @@ type Declared interface {
 	Export(r Reader, each func(key string, value []byte) error) error
 
 	schema() *memdb.TableSchema
-	load(tx *Txn, value []byte) error
+	decode(Store) (insert func(*Txn), err error)
 }
 
 // Durable declares a collection that is stored, as JSON. Its name and its records' form belong to the catalog format.
@@ -63,6 +61,13 @@ func (c *Collection[T]) Durable() bool { return c.durable }
 func (c *Collection[T]) Get(r Reader, key string) *T {
 	if m := c.mapsFor(r); m != nil {
 		return m.byKey[key]
+	}
+	// To read an index that it has written, go-memdb freezes it, and the next write copies its whole path again.
+	if tx, isTxn := r.(*Txn); isTxn {
+		if record, written := c.changesIn(tx).latest(key); written {
+			return record
+		}
+		r = tx.before
 	}
 	record, _ := must(r.read().First(c.name, keyIndex, key)).(*T)
 	return record
@@ -127,18 +132,24 @@ func (c *Collection[T]) DeleteUnder(tx *Txn, parts ...string) {
 
 // Changes returns the net change to each key that the transaction has written so far.
 func (c *Collection[T]) Changes(tx *Txn) []Change[T] {
-	changes, _ := tx.changes[c.name].(*changesOf[T])
+	changes := c.changesIn(tx)
 	if changes == nil {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(changes.list), func(c Change[T]) bool { return c.Before == c.After })
 }
 
+// changesIn returns nil if the transaction has not written to the collection.
+func (c *Collection[T]) changesIn(tx *Txn) *changesOf[T] {
+	changes, _ := tx.changes[c.name].(*changesOf[T])
+	return changes
+}
+
 func (c *Collection[T]) note(tx *Txn, change Change[T]) {
 	if tx.changes[c.name] == nil {
 		tx.changes[c.name] = &changesOf[T]{byKey: map[string]int{}}
 	}
-	tx.changes[c.name].(*changesOf[T]).add(change)
+	c.changesIn(tx).add(change)
 }
 
 // Export implements Declared.
@@ -156,18 +167,6 @@ func (c *Collection[T]) Export(r Reader, each func(key string, value []byte) err
 			return err
 		}
 	}
-	return nil
-}
-
-// load refuses a field that it does not know: writing the record back would lose it.
-func (c *Collection[T]) load(tx *Txn, value []byte) error {
-	decoder := json.NewDecoder(bytes.NewReader(value))
-	decoder.DisallowUnknownFields()
-	record := new(T)
-	if err := decoder.Decode(record); err != nil {
-		return err
-	}
-	c.Put(tx, record)
 	return nil
 }
 

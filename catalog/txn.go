@@ -53,6 +53,18 @@ func (s *changesOf[T]) add(change Change[T]) {
 	s.list = append(s.list, change)
 }
 
+// latest returns what was last written under a key, which is nil for a deletion. s may be nil.
+func (s *changesOf[T]) latest(key string) (record *T, written bool) {
+	if s == nil {
+		return nil, false
+	}
+	i, written := s.byKey[key]
+	if !written {
+		return nil, false
+	}
+	return s.list[i].After, true
+}
+
 func (s *changesOf[T]) growth() (n int) {
 	for _, change := range s.list {
 		if change.After != nil {
