@@ -3,6 +3,7 @@ package drift
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -228,5 +229,44 @@ func TestCountersAddUp(t *testing.T) {
 		if progress.Total != total || progress.ByTable[table] != ofTable {
 			t.Errorf("got %+v", progress)
 		}
+	})
+}
+
+func TestChecksWaitForAPlaceWithoutAGoroutineEach(t *testing.T) {
+	const many = 300
+	withServer(t, func(s *server) {
+		s.exec(`ALTER SYSTEM SET source_check_concurrency = 2`, `ALTER SYSTEM SET source_check_interval = '1h'`)
+		before := runtime.NumGoroutine()
+		for i := range many {
+			s.exec(fmt.Sprintf(`CREATE SOURCE s%d FROM FAKE CONNECTION c FOR ALL TABLES`, i))
+		}
+		s.upstream.behave(taking(time.Second / 2))
+		s.crash()
+		if more := runtime.NumGoroutine() - before; more > many/10 {
+			t.Errorf("%d more goroutines, with two checks running", more)
+		}
+		s.expectBetween("checks after the first two", s.checksIn(10*time.Minute), many-2, many-2)
+	})
+}
+
+func TestAWaitingCheckLeavesItsLineWhenItsSourceMovesOrIsDropped(t *testing.T) {
+	withServer(t, func(s *server) {
+		s.exec(`ALTER SYSTEM SET source_check_concurrency = 1`, `ALTER SYSTEM SET source_check_interval = '1h'`,
+			`ALTER SYSTEM SET source_check_timeout = '1h'`, `CREATE CLUSTER other`,
+			`CREATE SOURCE first FROM FAKE CONNECTION c FOR ALL TABLES WITH (CHECK INTERVAL '1s')`)
+		for _, name := range []string{"moved", "dropped", "patient"} {
+			s.exec(`CREATE SOURCE ` + name + ` FROM FAKE CONNECTION c FOR ALL TABLES`)
+		}
+		s.upstream.behave(taking(time.Minute))
+		s.expectBetween("checks that take the only place", s.checksIn(time.Second), 1, 1)
+		s.exec(`ALTER SYSTEM SET source_check_interval = '1s'`)
+		s.expectBetween("checks while it is taken", s.checksIn(10*time.Second), 0, 0)
+
+		before := s.upstream.get().checks
+		s.exec(`ALTER SOURCE moved SET CLUSTER other`, `DROP SOURCE dropped`)
+		s.pass(time.Second)
+		s.expectBetween("checks on the other cluster", s.upstream.get().checks-before, 1, 1)
+		s.expectBetween("open checkers", s.upstream.get().open, 3, 3)
+		s.expectBetween("checks when the place is free again", s.checksIn(50*time.Second), 1, 1)
 	})
 }

@@ -2,7 +2,6 @@ package schedule
 
 import (
 	"container/list"
-	"context"
 	"sync"
 	"time"
 )
@@ -25,7 +24,19 @@ const sharedGate = ""
 // A gate lets checks in by order of arrival.
 type gate struct {
 	inside  int
-	waiting list.List // of chan struct{}, each closed when its check is let in
+	waiting list.List // of *ticket
+}
+
+// A ticket is one check's way through a pool. It waits without a goroutine, because at a start every source is due.
+type ticket struct {
+	pool    *pool
+	onAdmit func()
+
+	// The pool's lock guards the rest.
+	route  []string      // the gates to pass, in order
+	passed int           // how many of them the check is inside
+	turn   *list.Element // its place in line at the next
+	slow   *time.Timer
 }
 
 func newPool() *pool { return &pool{gates: map[string]*gate{}} }
@@ -39,68 +50,71 @@ func (p *pool) setLimit(limit int) {
 	}
 }
 
-// acquire waits for a place. slow says that the source's last check was.
-func (p *pool) acquire(ctx context.Context, connection string, slow bool) (release func(), err error) {
-	if err := p.enter(ctx, connection); err != nil {
-		return nil, err
-	}
+// join gets in line, and calls onAdmit on a new goroutine once the check has a place. slow says that the source's last
+// check was. The caller must release the ticket, admitted or not.
+func (p *pool) join(connection string, slow bool, onAdmit func()) *ticket {
+	t := &ticket{pool: p, onAdmit: onAdmit, route: []string{connection, sharedGate}}
 	if slow {
-		return func() { p.leave(connection) }, nil
+		t.route = t.route[:1]
 	}
-	if err := p.enter(ctx, sharedGate); err != nil {
-		p.leave(connection)
-		return nil, err
-	}
-	leaveShared := sync.OnceFunc(func() { p.leave(sharedGate) })
-	timer := time.AfterFunc(slowAfter, leaveShared)
-	return func() {
-		timer.Stop()
-		leaveShared()
-		p.leave(connection)
-	}, nil
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.queue(t)
+	return t
 }
 
-func (p *pool) enter(ctx context.Context, name string) error {
-	admitted := make(chan struct{})
-	p.mu.Lock()
+func (p *pool) queue(t *ticket) {
+	name := t.route[t.passed]
 	if p.gates[name] == nil {
 		p.gates[name] = &gate{}
 	}
-	g := p.gates[name]
-	turn := g.waiting.PushBack(admitted)
-	p.admit(name)
-	p.mu.Unlock()
-
-	select {
-	case <-admitted:
-		return nil
-	case <-ctx.Done():
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	select {
-	case <-admitted:
-		g.inside--
-	default:
-		g.waiting.Remove(turn)
-	}
-	p.admit(name)
-	return ctx.Err()
-}
-
-func (p *pool) leave(name string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.gates[name].inside--
+	t.turn = p.gates[name].waiting.PushBack(t)
 	p.admit(name)
 }
 
 func (p *pool) admit(name string) {
 	g := p.gates[name]
-	for ; g.inside < p.limit && g.waiting.Len() > 0; g.inside++ {
-		close(g.waiting.Remove(g.waiting.Front()).(chan struct{}))
+	for g.inside < p.limit && g.waiting.Len() > 0 {
+		t := g.waiting.Remove(g.waiting.Front()).(*ticket)
+		g.inside++
+		t.turn, t.passed = nil, t.passed+1
+		if t.passed < len(t.route) {
+			p.queue(t)
+			continue
+		}
+		if name == sharedGate {
+			t.slow = time.AfterFunc(slowAfter, func() { t.keepGates(1) })
+		}
+		go t.onAdmit()
 	}
 	if g.inside == 0 {
 		delete(p.gates, name)
+	}
+}
+
+func (t *ticket) admitted() bool {
+	t.pool.mu.Lock()
+	defer t.pool.mu.Unlock()
+	return t.turn == nil
+}
+
+func (t *ticket) release() { t.keepGates(0) }
+
+// keepGates leaves the line, and all but the first n gates.
+func (t *ticket) keepGates(n int) {
+	p := t.pool
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if t.slow != nil {
+		t.slow.Stop()
+	}
+	if t.turn != nil {
+		p.gates[t.route[t.passed]].waiting.Remove(t.turn)
+		t.turn = nil
+	}
+	for t.passed > n {
+		t.passed--
+		p.gates[t.route[t.passed]].inside--
+		p.admit(t.route[t.passed])
 	}
 }

@@ -21,7 +21,8 @@ type worker struct {
 	target  target
 	stop    context.CancelFunc
 	stopped <-chan struct{}
-	// run checks while a check is due. A sleeping worker has no goroutine, whose stack would be a third of a source's memory.
+	// run checks while a check is due and has a place. A worker that waits for either sleeps, and has no goroutine, whose
+	// stack would be a third of a source's memory.
 	run func()
 
 	// definition is the latest record for which SameChecks holds. The scheduler owns it.
@@ -31,12 +32,12 @@ type worker struct {
 	known answer
 
 	mu       sync.Mutex
-	alarm    *time.Timer // set exactly while the worker sleeps
+	asleep   bool
+	alarm    *time.Timer // set while the worker sleeps until a check is due
+	ticket   *ticket     // set from when a check is due until it begins
 	assigned assignment
 	agenda   agenda
 	demanded *round // what CHECK SCHEMA waits for; it has not begun
-	// leaveQueue ends the wait for a place in the pool.
-	leaveQueue context.CancelFunc
 }
 
 type assignment struct {
@@ -61,6 +62,9 @@ func (w *worker) signal() {
 	if w.alarm != nil {
 		w.alarm.Stop()
 		w.alarm = nil
+	}
+	if w.asleep {
+		w.asleep = false
 		go w.run()
 	}
 }
@@ -68,9 +72,6 @@ func (w *worker) signal() {
 func (w *worker) assign(assigned assignment) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if assigned.pool != w.assigned.pool && w.leaveQueue != nil {
-		w.leaveQueue()
-	}
 	if assigned != w.assigned {
 		w.assigned = assigned
 		w.signal()
@@ -113,14 +114,19 @@ func (w *worker) start(ctx context.Context, done func()) {
 		following.Go(func() { w.follow(ctx, follower) })
 	}
 	w.run = func() {
-		for !w.fallAsleep(ctx) {
-			if ctx.Err() != nil {
+		for {
+			place, asleep := w.nextTurn(ctx)
+			switch {
+			case asleep:
+				return
+			case place == nil:
 				following.Wait()
 				Close(checker)
 				done()
 				return
 			}
 			w.takeTurn(ctx, checker)
+			place.release()
 		}
 	}
 	context.AfterFunc(ctx, w.wake)
@@ -136,39 +142,40 @@ func (u unopened) Check(context.Context, sources.Request) (sources.Schema, error
 
 func (unopened) Close() error { return nil }
 
-// fallAsleep sets the alarm and returns true, unless a check is due or the worker is to stop.
-func (w *worker) fallAsleep(ctx context.Context) bool {
+// nextTurn returns a place for a check that is due, or puts the worker to sleep. It does neither once ctx has ended.
+func (w *worker) nextTurn(ctx context.Context) (place *ticket, asleep bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	wait := time.Until(w.agenda.due(w.assigned.Interval))
-	if wait <= 0 || w.demanded != nil || ctx.Err() != nil {
-		return false
+	stopped := ctx.Err() != nil
+	if w.ticket != nil && (stopped || w.ticket.pool != w.assigned.pool) {
+		w.ticket.release()
+		w.ticket = nil
 	}
-	w.alarm = time.AfterFunc(wait, w.wake)
-	return true
+	if stopped {
+		return nil, false
+	}
+	if w.ticket == nil {
+		if wait := time.Until(w.agenda.due(w.assigned.Interval)); wait > 0 && w.demanded == nil {
+			w.alarm = time.AfterFunc(wait, w.wake)
+		} else {
+			w.ticket = w.assigned.pool.join(w.source.Upstream.ConnectionID, w.agenda.wasSlow(), w.wake)
+		}
+	}
+	if w.ticket != nil && w.ticket.admitted() {
+		place, w.ticket = w.ticket, nil
+	}
+	w.asleep = place == nil
+	return place, w.asleep
 }
 
-// takeTurn waits for a place and checks, unless the source moves to another replica first.
 func (w *worker) takeTurn(ctx context.Context, checker sources.Checker) {
-	queued, leaveQueue := context.WithCancel(ctx)
-	defer leaveQueue()
-	w.mu.Lock()
-	w.leaveQueue = leaveQueue
-	pool, slow := w.assigned.pool, w.agenda.wasSlow()
-	w.mu.Unlock()
-	release, err := pool.acquire(queued, w.source.Upstream.ConnectionID, slow)
-	if err != nil {
-		return
-	}
-	defer release()
-
 	w.mu.Lock()
 	w.agenda.begin(time.Now())
 	awaited, timeout := w.demanded, w.assigned.Timeout
 	w.demanded = nil
 	w.mu.Unlock()
 
-	err = w.check(ctx, checker, timeout)
+	err := w.check(ctx, checker, timeout)
 
 	w.mu.Lock()
 	w.agenda.end(time.Now(), err != nil)
