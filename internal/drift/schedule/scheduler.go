@@ -32,6 +32,7 @@ type Scheduler struct {
 	// environment is what a worker depends on besides its source.
 	environment []catalog.Declared
 	running     sync.WaitGroup
+	clock       clock
 
 	mu         sync.Mutex
 	stopped    bool
@@ -178,8 +179,8 @@ func (s *Scheduler) refresh(c *catalog.Catalog, old *worker, source *ledger.Sour
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	w := &worker{
-		catalog: c, source: source, definition: source, target: t, stop: stop, stopped: ctx.Done(),
-		assigned: assigned, agenda: newAgenda(lastCheck),
+		catalog: c, clock: &s.clock, source: source, definition: source, target: t,
+		stop: stop, stopped: ctx.Done(), assigned: assigned, agenda: newAgenda(lastCheck),
 	}
 	s.running.Add(1)
 	go w.start(ctx, s.running.Done)

@@ -17,6 +17,7 @@ var errReplaced = errors.New("the source was changed")
 // A worker checks one source with one checker. It is replaced when the source needs another checker.
 type worker struct {
 	catalog *catalog.Catalog
+	clock   *clock
 	source  *ledger.Source
 	target  target
 	stop    context.CancelFunc
@@ -33,8 +34,8 @@ type worker struct {
 
 	mu       sync.Mutex
 	asleep   bool
-	alarm    *time.Timer // set while the worker sleeps until a check is due
-	ticket   *ticket     // set from when a check is due until it begins
+	alarm    *alarm  // set while the worker sleeps until a check is due
+	ticket   *ticket // set from when a check is due until it begins
 	assigned assignment
 	agenda   agenda
 	demanded *round // what CHECK SCHEMA waits for; it has not begun
@@ -60,7 +61,7 @@ func (w *worker) wake() {
 // signal makes a sleeping worker look at its agenda again. It needs w.mu.
 func (w *worker) signal() {
 	if w.alarm != nil {
-		w.alarm.Stop()
+		w.clock.cancel(w.alarm)
 		w.alarm = nil
 	}
 	if w.asleep {
@@ -156,7 +157,7 @@ func (w *worker) nextTurn(ctx context.Context) (place *ticket, asleep bool) {
 	}
 	if w.ticket == nil {
 		if wait := time.Until(w.agenda.due(w.assigned.Interval)); wait > 0 && w.demanded == nil {
-			w.alarm = time.AfterFunc(wait, w.wake)
+			w.alarm = w.clock.set(wait, w.wake)
 		} else {
 			w.ticket = w.assigned.pool.join(w.source.Upstream.ConnectionID, w.agenda.wasSlow(), w.wake)
 		}
