@@ -1,9 +1,10 @@
 package catalog
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
+
+	"github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 )
 
 // load indexes each durable collection while the next one is being decoded.
@@ -45,14 +46,16 @@ func (c *Catalog) decodeAll(decoded chan<- func(*Txn)) error {
 	return nil
 }
 
-// decode refuses a field that it does not know: writing the record back would lose it.
+// storedForm reads what encoding/json wrote, by its rules, in one pass. It refuses a field that it does not know: writing
+// the record back would lose it.
+var storedForm = json.JoinOptions(
+	jsonv1.DefaultOptionsV1(), jsonv1.ReportErrorsWithLegacySemantics(false), json.RejectUnknownMembers(true))
+
 func (c *Collection[T]) decode(store Store) (insert func(*Txn), err error) {
 	var records []*T
 	err = store.Load(c.name, func(key string, value []byte) error {
-		decoder := json.NewDecoder(bytes.NewReader(value))
-		decoder.DisallowUnknownFields()
 		record := new(T)
-		if err := decoder.Decode(record); err != nil {
+		if err := json.Unmarshal(value, record, storedForm); err != nil {
 			return fmt.Errorf("record %q: %w", key, err)
 		}
 		records = append(records, record)
