@@ -52,7 +52,7 @@ bench: test-servers
 	go test ./sqltest/benchtest -run '^$$' -bench AgainstPostgres -benchtime 7x -timeout 1h $(TESTFLAGS)
 
 bench-scale: test-servers
-	go test ./sqltest/benchtest -run '^$$' -bench Scale -benchtime 1x -timeout 2h $(TESTFLAGS)
+	go test ./sqltest/benchtest -run '^$$' -bench Scale -benchtime 5x -timeout 2h $(TESTFLAGS)
 
 # A version that cannot be installed is a failure here, never a skip.
 test-versions:

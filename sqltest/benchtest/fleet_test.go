@@ -55,11 +55,16 @@ func (f fleet) settle(t testing.TB, since time.Time) {
 	const settled = `SELECT EXISTS (SELECT FROM conformance.ranges)
 		AND NOT EXISTS (SELECT FROM mz_source_statistics WHERE schema_checked_at IS NULL OR schema_checked_at < $1)`
 	conn := f.Connect(t)
-	for deadline := time.Now().Add(10 * time.Minute); !value[bool](t, conn, settled, since); time.Sleep(100 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("the checks and the report did not end")
+	for deadline := time.Now().Add(10 * time.Minute); time.Now().Before(deadline); {
+		asked := time.Now()
+		if value[bool](t, conn, settled, since) {
+			return
 		}
+		// The question costs more as the fleet grows. At a fixed pace it would slow the larger one's checks the more.
+		const pauseFactor = 20
+		time.Sleep(pauseFactor * time.Since(asked))
 	}
+	t.Fatal("the checks and the report did not end")
 }
 
 // mirrored are the relations that PostgreSQL gets, with the indexes that Plumbline has on them.

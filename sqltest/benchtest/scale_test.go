@@ -4,42 +4,55 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 )
 
-var sizes = []int{usualSources, 10 * usualSources}
-
-// BenchmarkScale measures what a server costs at the usual size and at ten times it. An iteration is one restart.
+// BenchmarkScale measures what a server costs at the usual size and at ten times it. In an iteration each is restarted
+// on its data, while the other is stopped. It reports the medians of each cost and of its growth, and the worst growth.
 func BenchmarkScale(b *testing.B) {
-	for _, sources := range sizes {
-		b.Run(fmt.Sprint(sources, "-sources"), func(b *testing.B) {
-			began := time.Now()
-			f := newFleet(b, sources)
-			samples := map[string][]float64{}
-			note := func(unit string, value float64) { samples[unit] = append(samples[unit], value) }
-			note("create-s", time.Since(began).Seconds())
-			for b.Loop() {
-				f.Stop(b)
-				began = time.Now()
-				f.Start(b)
-				value[string](b, f.Connect(b), "SELECT name FROM mz_sources LIMIT 1")
-				note("first-answer-s", time.Since(began).Seconds())
-				f.settle(b, began)
-				note("all-checked-s", time.Since(began).Seconds())
-				note("idle-cpu-%", f.idleCPU(b))
-				note("resident-MiB", f.residentMiB(b))
-				waits := f.waitsWhileBusy(b)
-				note("busy-p50-ms", percentile(waits, 50))
-				note("busy-p99-ms", percentile(waits, 99))
-			}
-			b.ReportMetric(0, "ns/op")
-			for unit, values := range samples {
-				b.ReportMetric(percentile(values, 50), unit)
-			}
-		})
+	var fleets [2]fleet
+	for i, sources := range []int{usualSources, 10 * usualSources} {
+		fleets[i] = newFleet(b, sources)
+		fleets[i].Stop(b)
 	}
+	usual, tenfold, growth := map[string][]float64{}, map[string][]float64{}, map[string][]float64{}
+	for b.Loop() {
+		small, large := fleets[0].costs(b), fleets[1].costs(b)
+		for unit := range small {
+			usual[unit], tenfold[unit] = append(usual[unit], small[unit]), append(tenfold[unit], large[unit])
+			growth[unit] = append(growth[unit], large[unit]/small[unit])
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	for unit := range growth {
+		b.ReportMetric(percentile(usual[unit], 50), unit+"/usual")
+		b.ReportMetric(percentile(tenfold[unit], 50), unit+"/tenfold")
+		b.ReportMetric(percentile(growth[unit], 50), unit+"/growth")
+		b.ReportMetric(slices.Max(growth[unit]), unit+"/worst-growth")
+	}
+}
+
+// costs runs a stopped fleet, and returns the measures of a restart by unit.
+func (f fleet) costs(b *testing.B) map[string]float64 {
+	// A virtual machine's host takes back memory that lies free, and is slow to return it. Without this first start the
+	// small server would find its memory ready, just left by the large one, and the large one would not.
+	f.Start(b)
+	f.Stop(b)
+	began := time.Now()
+	f.Start(b)
+	defer f.Stop(b)
+	value[string](b, f.Connect(b), "SELECT name FROM mz_sources LIMIT 1")
+	costs := map[string]float64{"first-answer-s": time.Since(began).Seconds()}
+	f.settle(b, began)
+	costs["all-checked-s"] = time.Since(began).Seconds()
+	costs["idle-cpu-%"] = f.idleCPU(b)
+	costs["resident-MiB"] = f.residentMiB(b)
+	waits := f.waitsWhileBusy(b)
+	costs["busy-p50-ms"], costs["busy-p99-ms"] = percentile(waits, 50), percentile(waits, 99)
+	return costs
 }
 
 // idleCPU is the share of one core that the server takes while nothing is due.
